@@ -1,0 +1,66 @@
+//! Streams the members of archives and directories, within limits.
+//!
+//! Invariant: this module knows no diagnostic format, writes nothing to disk, and follows no
+//! link inside a bundle.
+
+mod archive;
+mod codec;
+mod directory;
+mod meter;
+mod text;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::source::Problem;
+use archive::Walker;
+use meter::Meter;
+pub use text::{Chunks, decode, decode_line, open_text};
+
+/// Receives what a bundle holds. Members of a directory arrive on several threads.
+pub trait Visitor: Sync {
+    /// Whether a member is worth opening. An unwanted one costs only its decompression.
+    fn wants(&self, path: &str) -> bool;
+    /// A plain file's bytes, decompressed.
+    fn file(&self, path: &str, content: &mut dyn Read) -> io::Result<()>;
+    /// A symbolic or hard link, with its target relative to the input, which is not followed.
+    fn link(&self, path: &str, target: &str);
+    fn problem(&self, problem: Problem);
+    /// Bytes taken from the input itself, for a progress display.
+    fn progress(&self, bytes: u64);
+}
+
+/// How the members of one input are named.
+#[derive(Debug, Clone, Copy)]
+pub struct Naming<'a> {
+    /// The input's own name, which a lone file keeps.
+    pub name: &'a str,
+    /// Whether members start with that name, as they must when there are several inputs.
+    pub prefixed: bool,
+}
+
+/// Reads a directory, an archive or a single file. Damage inside the input goes to the visitor,
+/// and only an input that cannot be opened is an error.
+pub fn read_path(path: &Path, naming: Naming, visitor: &dyn Visitor) -> io::Result<()> {
+    let meter = Meter::default();
+    let walker = Walker { visitor, meter: &meter };
+    if path.metadata()?.is_dir() {
+        path.read_dir()?;
+        let prefix = if naming.prefixed { format!("{}/", naming.name) } else { String::new() };
+        directory::walk(path, &prefix, &walker);
+    } else {
+        walker.file(File::open(path)?, naming.name, &member_prefix(naming));
+    }
+    Ok(())
+}
+
+/// Reads an archive or a single file that cannot seek, such as standard input.
+pub fn read_stream(stream: &mut dyn Read, naming: Naming, visitor: &dyn Visitor) {
+    let meter = Meter::default();
+    Walker { visitor, meter: &meter }.input(stream, naming.name, &member_prefix(naming));
+}
+
+fn member_prefix(naming: Naming) -> String {
+    if naming.prefixed { format!("{}!/", naming.name) } else { String::new() }
+}

@@ -1,0 +1,71 @@
+//! Splits a file into the commands that made it, and repairs what pasting did to the text.
+//!
+//! Invariant: this module knows shells and collectors, and no format's fields. Every line keeps
+//! its number in the file as supplied.
+
+mod command;
+mod header;
+mod hosts;
+mod line;
+mod prompt;
+mod remote;
+mod repair;
+mod shell;
+mod split;
+
+pub use command::{Command, Step};
+pub use hosts::{leading_host, syslog_prefix};
+pub use line::{Line, strip_escapes};
+pub use remote::{Place, PodRef, Runtime};
+pub use split::split;
+
+/// One command's output, or a stretch of text whose command is not shown.
+#[derive(Debug, Clone, Default)]
+pub struct Section<'a> {
+    pub command: Option<Command>,
+    /// The line that shows the command, which is the evidence when the output is empty.
+    pub prompt: Option<Line<'a>>,
+    pub place: Option<Place>,
+    pub lines: Vec<Line<'a>>,
+    /// Whether the output is known to be all here, errors included, so that an empty one
+    /// means that the command printed nothing.
+    pub whole: bool,
+}
+
+impl<'a> Section<'a> {
+    /// The step of the command that ran `program`.
+    pub fn step(&self, program: &str) -> Option<&Step> {
+        self.command.as_ref()?.steps.iter().find(|step| step.program() == program)
+    }
+
+    /// The step of the command that names a file ending in `suffix`.
+    pub fn step_reading(&self, suffix: &str) -> Option<&Step> {
+        self.command.as_ref()?.steps.iter().find(|step| step.reads(suffix))
+    }
+
+    /// Whether the author marked a cut with `...` or the like.
+    pub fn is_elided(&self) -> bool {
+        self.lines.iter().any(Line::is_elision)
+    }
+
+    /// Whether the command went through grep, head or a similar filter.
+    pub fn is_filtered(&self) -> bool {
+        self.command.iter().flat_map(|command| &command.steps).any(Step::is_filtered)
+    }
+
+    /// Whether the file stops in the middle of this section's last line.
+    pub fn is_cut(&self) -> bool {
+        self.lines.last().is_some_and(|line| line.unterminated)
+    }
+
+    /// Whether a line of `step`'s output that holds `word` would be here, had there been one.
+    pub fn would_show(&self, step: &Step, word: &str) -> bool {
+        let has_output = self.lines.iter().any(|line| !line.trimmed().is_empty());
+        (self.whole || has_output) && step.lets_through(word) && !self.is_elided() && !self.is_cut()
+    }
+
+    /// The lines that are not blank.
+    pub fn content(&self) -> impl Iterator<Item = &Line<'a>> {
+        self.lines.iter().filter(|line| !line.trimmed().is_empty())
+    }
+}

@@ -1,0 +1,121 @@
+//! Undoes what chat tools, mail, trackers and terminals do to pasted text.
+
+use std::borrow::Cow;
+
+use super::Line;
+
+/// The widths at which terminals and mail programs commonly break lines.
+const WRAP_WIDTHS: [usize; 7] = [72, 76, 78, 80, 100, 120, 132];
+
+const ENTITIES: [(&str, &str); 8] = [
+    ("&gt;", ">"),
+    ("&lt;", "<"),
+    ("&quot;", "\""),
+    ("&#39;", "'"),
+    ("&nbsp;", " "),
+    ("&amp;", "&"),
+    ("<br>", ""),
+    ("\\_", "_"),
+];
+
+/// Splits a file into repaired lines.
+pub fn lines(text: &str) -> Vec<Line<'_>> {
+    let separator = if text.trim_end().contains('\n') || !text.contains('\r') { '\n' } else { '\r' };
+    let pieces = text.split_terminator(separator).map(|piece| piece.trim_end_matches('\r'));
+    let mut lines: Vec<Line> = (1..).zip(pieces).map(|(n, piece)| Line::new(n, piece)).collect();
+    if let Some(last) = lines.last_mut() {
+        last.unterminated = !text.ends_with(['\n', '\r']);
+    }
+    lines.retain_mut(repair);
+    rejoin_hard_wraps(lines)
+}
+
+/// Repairs one line. Returns false for a line that is only decoration.
+fn repair(line: &mut Line) -> bool {
+    if !line.text.is_ascii() {
+        line.text = line.text.chars().filter_map(plain_character).collect();
+    }
+    if line.text.bytes().any(|byte| matches!(byte, b'&' | b'<' | b'\\')) {
+        for (entity, plain) in ENTITIES {
+            if line.text.contains(entity) {
+                line.text = Cow::Owned(line.text.replace(entity, plain));
+            }
+        }
+    }
+    let mut unquoted = &*line.text;
+    while let Some(rest) = unquoted.trim_start().strip_prefix('>') {
+        unquoted = rest.strip_prefix(' ').unwrap_or(rest);
+    }
+    line.keep_last(unquoted.len());
+    if line.text.contains("**") && !line.text.contains("***") {
+        line.text = Cow::Owned(line.text.replace("**", ""));
+    }
+    let trimmed = line.trimmed();
+    if is_decoration(trimmed) {
+        return false;
+    }
+    // findmnt draws its tree with a leading backtick and dash, which is not a code span.
+    if trimmed.starts_with('`') && !trimmed.starts_with("`-") || trimmed.ends_with("```") {
+        let inner = trimmed.trim_matches('`');
+        if !inner.contains('`') {
+            line.text = Cow::Owned(inner.to_owned());
+        }
+    }
+    true
+}
+
+fn plain_character(c: char) -> Option<char> {
+    match c {
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => None,
+        _ if c.is_whitespace() => Some(' '),
+        _ => Some(c),
+    }
+}
+
+fn is_decoration(line: &str) -> bool {
+    let fence = line.strip_prefix("```").or_else(|| line.strip_prefix("~~~"));
+    fence.is_some_and(|language| language.trim_matches('`').trim().chars().all(char::is_alphabetic))
+        || ["{code", "{noformat}", "Script started on", "Script done on"]
+            .iter()
+            .any(|start| line.starts_with(start))
+        || ["<pre>", "</pre>", "<code>", "</code>", "<details>", "</details>"].contains(&line)
+}
+
+/// Rejoins lines that were broken at a fixed column, in the middle of a word if need be.
+fn rejoin_hard_wraps(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
+    let width = lines.iter().map(|line| line.raw.len()).max().unwrap_or(0);
+    if !WRAP_WIDTHS.contains(&width) {
+        return lines;
+    }
+    // The rows of a table are all as wide as the widest, and each begins like the one before.
+    let is_broken = |pair: &[Line]| {
+        let (full, next) = (&pair[0].text, &pair[1].text);
+        let shape = |text: &str| text.bytes().take(3).map(|b| b.max(b'9')).collect::<Vec<u8>>();
+        pair[0].raw.len() == width
+            && !next.is_empty()
+            && !full.ends_with(['|', '+', ')', '=', '-'])
+            && !full.ends_with(" 0 0")
+            && (shape(full) != shape(next) || next.len() < width / 2)
+    };
+    let broken = lines.windows(2).filter(|pair| is_broken(pair)).count();
+    let full = lines.iter().filter(|line| line.raw.len() == width).count();
+    if broken < 2 || broken * 2 <= full {
+        return lines;
+    }
+    let mut joined: Vec<Line> = Vec::with_capacity(lines.len());
+    let mut continues = false;
+    for line in lines {
+        let is_full = line.raw.len() == width;
+        // A line that happened to fill the row may be followed by a prompt.
+        let starts_anew = super::prompt::parse(&line.text).is_some_and(|prompt| prompt.certain);
+        match joined.last_mut() {
+            Some(open) if continues && !starts_anew => {
+                open.text.to_mut().push_str(&line.text);
+                open.unterminated = line.unterminated;
+            }
+            _ => joined.push(line),
+        }
+        continues = is_full;
+    }
+    joined
+}

@@ -1,0 +1,61 @@
+//! The description of a log message. Rules and parsers declare these, and one scanner finds them.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Storage;
+
+/// A message's index in the set that a scan used.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct MessageId(pub usize);
+
+/// Who writes a message.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum LogSource {
+    /// libcufile, in cufile.log.
+    Cufile,
+    /// The kernel, in dmesg, the journal or syslog.
+    Kernel,
+    /// A tool or an application, on its console or in its own log or cufile.log.
+    Console,
+}
+
+/// How far a run has got when it can log a message. Only a later run that gets as far makes
+/// the message history.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stage {
+    /// While the library or the module starts.
+    #[default]
+    Startup,
+    /// While a file is registered.
+    File,
+    /// While buffers are mapped or data moves.
+    Io,
+    /// At any time while the machine is up. Only a reboot makes it history.
+    Uptime,
+}
+
+/// A log message to look for.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MessageSpec {
+    /// Who writes the message.
+    pub from: LogSource,
+    /// Literal fragments. The line must hold one of them.
+    pub text: Vec<String>,
+    /// A regular expression that the message must match too. Its named groups become fields.
+    /// A group named `file` or `device` also marks that file or device as used by cuFile.
+    pub regex: Option<String>,
+    /// The driver's name, where the line holds it and `text` does not. It speeds up large logs.
+    pub driver: Option<String>,
+    /// When the message can be logged, which decides what makes it history.
+    #[serde(default)]
+    pub stage: Stage,
+    /// The storage that the message shows cuFile using.
+    pub touches: Option<Storage>,
+    /// Whether cuFile logs it only at INFO, DEBUG or TRACE.
+    #[serde(default)]
+    pub verbose: bool,
+}

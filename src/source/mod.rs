@@ -1,0 +1,20 @@
+//! Where a value came from, and the small vocabulary that every layer shares.
+//!
+//! Invariant: text enters a [`Span`] only through [`mask`], so nothing built
+//! from spans can print a secret.
+
+mod fact;
+mod mask;
+mod message;
+mod span;
+mod storage;
+mod time;
+mod version;
+
+pub use fact::{Cited, Fact, Gap, Need, Seen, Standing};
+pub use mask::{PRINTABLE_VARIABLES, is_printable_variable, is_secret_key, mask};
+pub use message::{LogSource, MessageId, MessageSpec, Stage};
+pub use span::{FileName, Problem, Span};
+pub use storage::{Route, Storage};
+pub use time::Timestamp;
+pub use version::Version;
