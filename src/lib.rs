@@ -1,3 +1,4 @@
+mod artifacts;
 mod bundle;
 mod sections;
 mod source;

@@ -1,0 +1,145 @@
+//! What a format declares about itself, and a parsed instance of one.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::Reader;
+use crate::sections::{Place, Section, Step};
+use crate::source::{FileName, Need, Timestamp};
+
+/// A kind of artifact. The implementing type is its model.
+pub trait Format: Serialize + Send + Sync + 'static {
+    const INFO: &'static Info;
+    /// What a fact gives as its reason for being unknown when this artifact is absent.
+    const NEED: Need = Need(Self::INFO.name);
+
+    /// Reads a section that holds one of the markers, or whose command asks for this format.
+    /// The section may hold other things too, so lines that do not fit are passed over.
+    ///
+    /// Logs and Kubernetes objects keep the default, because one pass finds all their kinds.
+    fn parse(_section: &Section, _out: &mut Reader) {}
+}
+
+/// How a format is recognised, collected and documented.
+#[derive(Debug)]
+pub struct Info {
+    /// The public name, as in the JSON report's `artifacts` and `missing`.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// Literals that make a section worth parsing.
+    pub markers: &'static [&'static str],
+    /// Commands that print it: a program, a program and a word (`lfs df`), or the end of a
+    /// file's path (`/proc/modules`). Their output is parsed even when it is empty.
+    pub asked_by: &'static [&'static str],
+    /// What the collector runs. A report that lacks the artifact asks for the first.
+    pub probes: &'static [Probe],
+    pub checked: Checked,
+    /// Whether it describes a cluster or another device, and not the machine it was taken on.
+    pub site_wide: bool,
+}
+
+/// What a parser has been checked against.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Checked {
+    RealOutput,
+    SyntheticOnly,
+}
+
+/// A read-only POSIX sh command that collects an artifact.
+#[derive(Debug, Clone, Copy)]
+pub struct Probe {
+    pub command: &'static str,
+    pub needs_root: bool,
+    pub on_node: bool,
+    pub in_container: bool,
+}
+
+impl Probe {
+    pub const fn node(command: &'static str) -> Probe {
+        Probe { command, needs_root: false, on_node: true, in_container: false }
+    }
+
+    /// For what differs between a node and each container on it.
+    pub const fn everywhere(command: &'static str) -> Probe {
+        Probe { in_container: true, ..Probe::node(command) }
+    }
+
+    /// For a command that reports ask for and that the collector does not run on a node.
+    pub const fn by_hand(command: &'static str) -> Probe {
+        Probe { on_node: false, ..Probe::node(command) }
+    }
+
+    pub const fn as_root(self) -> Probe {
+        Probe { needs_root: true, ..self }
+    }
+}
+
+impl Info {
+    pub const DEFAULT: Info = Info {
+        name: "",
+        title: "",
+        markers: &[],
+        asked_by: &[],
+        probes: &[],
+        checked: Checked::RealOutput,
+        site_wide: false,
+    };
+
+    /// The step of a section's command that asks for this format.
+    pub fn asking<'a>(&self, section: &'a Section) -> Option<&'a Step> {
+        let asks = |step: &Step, request: &str| match request.split_once(' ') {
+            Some((program, word)) => step.program() == program && step.has(word),
+            None if request.contains('/') => step.reads(request),
+            None => step.program() == request,
+        };
+        let mut steps = section.command.as_ref()?.steps.iter();
+        steps.find(|step| self.asked_by.iter().any(|request| asks(step, request)))
+    }
+}
+
+/// Where and when an artifact was found.
+#[derive(Debug, Clone)]
+pub struct Origin {
+    pub file: FileName,
+    pub first_line: u64,
+    pub last_line: u64,
+    /// The place that a prompt, a prefix or the command named.
+    pub place: Option<Place>,
+    /// Whether a command is shown with it, so that its position in the file is its position in time.
+    pub in_session: bool,
+    /// When it was logged, if it comes from a log.
+    pub time: Option<Timestamp>,
+}
+
+#[derive(Clone)]
+pub struct Artifact {
+    pub info: &'static Info,
+    pub origin: Origin,
+    model: Arc<dyn Model>,
+}
+
+impl Artifact {
+    pub(super) fn new<F: Format>(model: F, origin: Origin) -> Artifact {
+        Artifact { info: F::INFO, origin, model: Arc::new(model) }
+    }
+
+    pub fn model<F: Format>(&self) -> Option<&F> {
+        (&*self.model as &dyn Any).downcast_ref()
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        self.model.to_json()
+    }
+}
+
+trait Model: Any + Send + Sync {
+    fn to_json(&self) -> serde_json::Value;
+}
+
+impl<F: Format> Model for F {
+    fn to_json(&self) -> serde_json::Value {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+}

@@ -1,0 +1,319 @@
+//! cufile.json, judged as libcufile judges it: comments are fine, and any other slip is fatal.
+
+use jsonc_parser::ast::{Object, Value};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use serde::Serialize;
+
+use super::Settings;
+use super::cufile_keys::{self, Accepts, KEYS};
+use crate::artifacts::{Format, Info, Probe, Reader};
+use crate::sections::{Line, Section};
+use crate::source::{Seen, Span};
+
+const AS_LIBCUFILE: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_loose_object_property_names: false,
+    allow_trailing_commas: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+const PER_BUFFER: &str = "properties.per_buffer_cache_size_kb";
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct CufileJson {
+    /// The first line of a whole file, in which an absent key has its built-in default.
+    pub whole: Option<Span>,
+    /// The path that the command read it from.
+    pub path: Option<String>,
+    pub settings: Settings,
+    pub faults: Vec<Seen<Fault>>,
+    pub ignored: Vec<Seen<IgnoredKey>>,
+}
+
+/// Something that makes the library refuse to start.
+#[derive(Debug, Clone, Serialize)]
+pub struct Fault {
+    pub reason: String,
+    /// Whether releases up to 1.11 accept it.
+    pub accepted_by_old: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct IgnoredKey {
+    pub key: String,
+    pub intended: &'static str,
+}
+
+impl Format for CufileJson {
+    const INFO: &'static Info = &Info {
+        name: "cufile-json",
+        title: "cufile.json",
+        markers: &[
+            "\"properties\"",
+            "_compat_mode\"",
+            "\"denylist\"",
+            "\"blacklist\"",
+            "\"logging\"",
+            "\"profile\"",
+            "\"execution\"",
+            "\"fs\"",
+            "use_pci_p2pdma\"",
+            "/cufile.json\n",
+        ],
+        asked_by: &["/cufile.json"],
+        probes: &[Probe::everywhere(r#"cat "${CUFILE_ENV_PATH_JSON:-/etc/cufile.json}""#)],
+        ..Info::DEFAULT
+    };
+
+    fn parse(section: &Section, out: &mut Reader) {
+        let step = section.command.iter().flat_map(|command| &command.steps).find(|step| step.reads(".json"));
+        let path = step.and_then(|step| step.args().iter().find(|arg| arg.ends_with(".json"))).cloned();
+        let is_file = section.command.is_none() && out.file_name() == "cufile.json";
+        let has_key = |line: &Line| {
+            let mut quoted = line.text.split('"').skip(1).step_by(2);
+            quoted.any(|name| {
+                matches!(name, "use_compat_mode" | "denylist" | "blacklist")
+                    || name.contains('_') && KEYS.iter().any(|(key, _)| key.rsplit('.').next() == Some(name))
+            })
+        };
+        let has_level = section.lines.iter().any(|line| line.text.starts_with("{\"logging\""));
+        let is_embedded = section.lines.iter().any(|line| line.text.contains("apiVersion"));
+        if is_embedded
+            || !(is_file
+                || has_level
+                || Self::INFO.asking(section).is_some()
+                || section.lines.iter().any(has_key))
+        {
+            return;
+        }
+        let mut config = CufileJson { path, ..CufileJson::default() };
+        match document(section, is_file) {
+            Some([]) => config.refuse(&out.quote(1, "…"), "the file is empty".into(), false),
+            Some(lines) => config.judge(lines, out),
+            None => config.read_fragment(&section.lines, out),
+        }
+        out.emit(config);
+    }
+}
+
+/// The lines of a whole file. An excerpt or a cut-off paste must not be called invalid.
+fn document<'a>(section: &'a Section, is_file: bool) -> Option<&'a [Line<'a>]> {
+    let lines = &section.lines[..];
+    if is_file && section.content().next().is_none() {
+        return Some(&[]);
+    }
+    let first = lines.iter().position(|line| line.trimmed().starts_with('{'))?;
+    let last = lines.iter().rposition(|line| line.trimmed().trim_end_matches(',').ends_with('}'))?;
+    let indent = |line: &Line| line.text.len() - line.text.trim_start().len();
+    let lines = lines.get(first..=last)?;
+    let count = |brace| {
+        lines
+            .iter()
+            .map(|line| line.text.split("//").next().unwrap_or("").matches(brace).count())
+            .sum::<usize>()
+    };
+    let is_closed = count('{') <= count('}')
+        || lines.len() > 1
+            && indent(&lines[0]) < indent(&lines[1])
+            && indent(&lines[0]) == indent(&lines[last - first]);
+    let is_elided = lines.iter().any(|line| {
+        line.is_elision()
+            || !line.text.contains("//") && (line.text.contains("...") || line.text.contains('…'))
+    });
+    (is_closed && !is_elided && !section.is_filtered()).then_some(lines)
+}
+
+impl CufileJson {
+    fn refuse(&mut self, span: &Span, reason: String, accepted_by_old: bool) {
+        self.faults.push(Seen::new(Fault { reason, accepted_by_old }, span));
+    }
+
+    fn judge(&mut self, lines: &[Line], out: &mut Reader) {
+        let text = lines.iter().map(|line| &*line.text).collect::<Vec<_>>().join("\n");
+        let ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+        let line_at = |offset: usize| &lines[ends.partition_point(|end| *end < offset)];
+        let parsed = match parse_to_ast(&text, &CollectOptions::default(), &AS_LIBCUFILE) {
+            Ok(parsed) => parsed.value,
+            Err(error) => {
+                let what = error.kind().to_string();
+                // The parser's message may quote a value, which may be a secret.
+                let what = what.split(['\'', '"']).next().unwrap_or_default().trim().to_lowercase();
+                let span = out.span(line_at(error.range().start));
+                self.refuse(
+                    &span,
+                    format!("syntax error at column {}: {what}", error.column_display()),
+                    false,
+                );
+                return;
+            }
+        };
+        let Some(Value::Object(root)) = &parsed else { return };
+        self.whole = Some(out.span(&lines[0]));
+        out.span(&lines[lines.len() - 1]);
+        let mut leaves = Vec::new();
+        flatten(root, "", &mut leaves);
+        let find = |key: &str| leaves.iter().find(|(name, _)| name == key).map(|(_, value)| *value);
+        for (key, value) in &leaves {
+            let Some(accepts) = cufile_keys::accepts(key) else {
+                let has_effect = !matches!(value, Value::Array(list) if list.elements.is_empty());
+                let meant = cufile_keys::intended(key).filter(|_| has_effect);
+                self.ignored.extend(meant.map(|intended| {
+                    out.seen(line_at(value.start()), IgnoredKey { key: key.clone(), intended })
+                }));
+                continue;
+            };
+            let span = out.span(line_at(value.start()));
+            match objection(accepts, value).or_else(|| conflict(key, value, find)) {
+                Some(objection) => self.refuse(&span, format!("`{key}` {objection}"), key == PER_BUFFER),
+                None => self.settings.set(key, &items(value).filter_map(scalar).collect::<Vec<_>>(), &span),
+            }
+        }
+    }
+
+    /// Picks out the keys whose name alone tells where they belong.
+    fn read_fragment(&mut self, lines: &[Line], out: &mut Reader) {
+        for line in lines {
+            let pair = line.trimmed().strip_prefix('"').and_then(|rest| rest.split_once('"'));
+            let Some((name, rest)) = pair else { continue };
+            let value = rest.trim_start_matches([':', ' ']).split([',', ' ', '}']).next().unwrap_or_default();
+            let mut keys =
+                KEYS.iter().map(|(key, _)| *key).filter(|key| key.rsplit('.').next() == Some(name));
+            if name == "use_compat_mode" {
+                self.ignored.push(
+                    out.seen(line, IgnoredKey { key: name.into(), intended: "properties.allow_compat_mode" }),
+                );
+            } else if let (Some(key), None, "true" | "false") = (keys.next(), keys.next(), value) {
+                self.settings.set(key, &[value], &out.span(line));
+            }
+        }
+    }
+}
+
+/// Lists the values under their dotted keys. Of two equal keys the last wins.
+fn flatten<'a>(object: &'a Object<'a>, prefix: &str, leaves: &mut Vec<(String, &'a Value<'a>)>) {
+    let last: std::collections::BTreeMap<_, _> =
+        object.properties.iter().map(|p| (p.name.as_str(), &p.value)).collect();
+    for (name, value) in last {
+        let key = format!("{prefix}{name}");
+        match value {
+            Value::Object(inner) if cufile_keys::accepts(&key).is_none() && key.len() < 100 => {
+                flatten(inner, &format!("{key}."), leaves)
+            }
+            _ => leaves.push((key, value)),
+        }
+    }
+}
+
+fn items<'a>(value: &'a Value<'a>) -> impl Iterator<Item = &'a Value<'a>> {
+    value.as_array().map_or(std::slice::from_ref(value), |list| &list.elements).iter()
+}
+
+fn scalar<'a>(value: &'a Value<'a>) -> Option<&'a str> {
+    match value {
+        Value::StringLit(text) => Some(&text.value),
+        Value::NumberLit(number) => Some(number.value),
+        Value::BooleanLit(flag) => Some(if flag.value { "true" } else { "false" }),
+        _ => None,
+    }
+}
+
+fn count(value: &Value) -> Option<u64> {
+    value.as_number_lit()?.value.parse().ok()
+}
+
+fn objection(accepts: Accepts, value: &Value) -> Option<String> {
+    let is_among =
+        |names: &[&str]| items(value).all(|item| scalar(item).is_some_and(|name| names.contains(&name)));
+    let demand = match (accepts, value) {
+        (Accepts::Anything, _) | (_, Value::NullKeyword(_)) | (Accepts::Bool, Value::BooleanLit(_)) => {
+            return None;
+        }
+        (Accepts::Text, Value::StringLit(_)) | (Accepts::List, Value::Array(_)) => return None,
+        (Accepts::OneOf(names), Value::StringLit(_)) | (Accepts::ListOf(names), Value::Array(_))
+            if is_among(names) =>
+        {
+            return None;
+        }
+        (Accepts::Counts(step), Value::Array(_))
+            if items(value).all(|item| count(item).is_some_and(|n| n % step == 0)) =>
+        {
+            return None;
+        }
+        (Accepts::Bool, _) => "be true or false, without quotes".to_owned(),
+        (Accepts::Text, _) => "be a string".to_owned(),
+        (Accepts::List, _) => "be a list".to_owned(),
+        (Accepts::OneOf(names), _) => format!("be one of {}", names.join(", ")),
+        (Accepts::ListOf(names), _) => format!("be a list of {}", names.join(", ")),
+        (Accepts::Counts(step), _) => format!("be a list of multiples of {step}"),
+        (Accepts::Count(min, max, step), _) => match count(value) {
+            None => "be a whole number, not negative and without quotes".to_owned(),
+            Some(n) if n < min => format!("be at least {min}"),
+            Some(n) if n > max => format!("be at most {max}"),
+            Some(n) if n % step != 0 => format!("be a multiple of {step}"),
+            Some(_) => return None,
+        },
+    };
+    Some(format!("must {demand}"))
+}
+
+/// The checks that compare two keys. The defaults are the library's built-in ones.
+fn conflict<'a>(key: &str, value: &Value, find: impl Fn(&str) -> Option<&'a Value<'a>>) -> Option<String> {
+    let length = |value: &Value| value.as_array().map(|list| list.elements.len());
+    match key {
+        PER_BUFFER => {
+            let limit = find("properties.max_direct_io_size_kb").and_then(count).unwrap_or(1024);
+            (count(value)? > limit)
+                .then(|| format!("must not exceed max_direct_io_size_kb, which is {limit}"))
+        }
+        "properties.posix_pool_slab_count" => {
+            let sizes = find("properties.posix_pool_slab_size_kb").and_then(length).unwrap_or(3);
+            (length(value)? != sizes)
+                .then(|| format!("must have {sizes} entries, like posix_pool_slab_size_kb"))
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::artifacts::parse_all;
+
+    fn faults(text: &str) -> Vec<(u64, String)> {
+        parse_all::<CufileJson>(text)[0]
+            .faults
+            .iter()
+            .map(|fault| (fault.span.line(), fault.reason.clone()))
+            .collect()
+    }
+
+    #[test]
+    fn points_at_the_value_that_is_refused() {
+        let text = "{\n /* ok */ \"properties\": { // ok\n  \"max_direct_io_size_kb\": 100\n }\n}\n";
+        assert_eq!(faults(text), [(3, "`properties.max_direct_io_size_kb` must be a multiple of 64".into())]);
+    }
+
+    #[test]
+    fn an_excerpt_is_not_invalid() {
+        for text in [
+            "{\n  \"properties\": {\n    ...\n    \"allow_compat_mode\": false,\n  }\n}\n",
+            "{\n  \"logging\": {\n  },\n  \"properties\": {\n    \"allow_compat_mode\": false,\n    \"max_dir",
+        ] {
+            assert_eq!(faults(text), []);
+            assert_eq!(parse_all::<CufileJson>(text)[0].settings.allow_compat.as_deref(), Some(&false));
+        }
+    }
+
+    #[test]
+    fn suggests_the_key_that_was_meant() {
+        let text = r#"{"fs": {"block": {"nvme": {"use_pci_p2pdma": true}}}, "properties": {"alow_compat_mode": false, "brand_new_key": 1}}"#;
+        let meant: Vec<_> = parse_all::<CufileJson>(text)[0].ignored.iter().map(|key| key.intended).collect();
+        assert_eq!(meant, ["block.nvme.use_pci_p2pdma", "properties.allow_compat_mode"]);
+    }
+}

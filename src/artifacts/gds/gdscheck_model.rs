@@ -1,0 +1,75 @@
+//! The model of a gdscheck report. cuFile logs the same report as it starts, at INFO and above.
+
+use serde::Serialize;
+
+use super::Settings;
+use crate::artifacts::PciAddress;
+use crate::source::{Route, Seen, Span, Storage, Version};
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Gdscheck {
+    /// Whether this was found in cufile.log, where it gives an application's own view.
+    pub logged: bool,
+    /// The library's version. The banner's `libcufile version` is something else.
+    pub release: Option<Seen<Version>>,
+    /// Whether the banner names an nvidia-fs version, as it does when the module is usable.
+    pub module_usable: Option<Seen<bool>>,
+    pub module_version: Option<Seen<Version>>,
+    pub module_minimum: Option<Seen<Version>>,
+    pub arch: Option<Seen<String>>,
+    pub config_path: Option<Seen<String>>,
+    pub rows: Vec<Seen<Row>>,
+    /// Whether the report stops among the rows, so that later ones may be missing.
+    pub rows_cut: bool,
+    pub rdma: UserspaceRdma,
+    pub settings: Settings,
+    pub gpus: Vec<Seen<Gpu>>,
+    pub acs_bridges: Vec<Seen<PciAddress>>,
+    /// True for passthrough as well as translation, which gdscheck does not tell apart.
+    pub iommu: Option<Seen<bool>>,
+    pub open_driver: Option<Seen<bool>>,
+    /// 1000 times the major version plus 10 times the minor.
+    pub cuda: Option<Seen<u64>>,
+    pub machine: Option<Seen<String>>,
+    pub kernel: Option<Seen<String>>,
+    /// Printed even with no route at all, so it proves nothing.
+    pub verified: Option<Seen<bool>>,
+    /// From `-V`: whether lsmod listed nvidia-fs.
+    pub module_listed: Option<Seen<bool>>,
+    /// From `-V`: whether a loaded storage driver has the hooks.
+    pub patched: Vec<Seen<(Storage, bool)>>,
+    pub peermem: Option<Seen<bool>>,
+    /// From `-f`: the file that was checked, and the line that says it was registered.
+    pub file: Option<Seen<String>>,
+    pub file_registered: Option<Span>,
+}
+
+/// A row of DRIVER CONFIGURATION.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Row {
+    pub storage: Storage,
+    /// The direct routes that it offers. `compat` is not one.
+    pub routes: Vec<Route>,
+    /// Whether this is the separate `NVMe P2PDMA` row of releases 1.13 to 1.15.
+    pub p2pdma_only: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct UserspaceRdma {
+    pub supported: Option<Seen<bool>>,
+    pub peer_direct: Option<Seen<bool>>,
+    pub dmabuf: Option<Seen<bool>>,
+    pub library: Option<Seen<bool>>,
+    pub devices: Option<Seen<bool>>,
+    pub addresses_up: Option<Seen<u64>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Gpu {
+    pub index: u64,
+    pub model: String,
+    pub bar_mib: Option<u64>,
+    /// Grace reaches its GPU without a BAR, and prints `bar:disabled`.
+    pub bar_disabled: bool,
+    pub supported: Option<bool>,
+}

@@ -1,0 +1,225 @@
+//! A run of gdsio, gdsio_verify or one of NVIDIA's cuFile samples, and gdsio's job files.
+
+use nom::number::complete::double;
+use serde::Serialize;
+
+use crate::artifacts::tokens::{self, after, number};
+use crate::artifacts::{Format, Info, Probe, Reader};
+use crate::sections::{Section, Step};
+use crate::source::{Seen, Span};
+
+const FAILURES: [&str; 10] = [
+    "io failed",
+    "failed to submit io",
+    "IO failed stopping",
+    "exiting gdsio",
+    "unable to open file",
+    "cannot open directory",
+    "register error",
+    "returned error",
+    "incomplete Write",
+    "Verification Failed",
+];
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Gdsio {
+    /// The files and directories that it used, absolute where the prompt allows.
+    pub targets: Vec<Seen<String>>,
+    /// Whether the command asks for cuFile and GPU memory, and does not force compat mode.
+    /// `None` where it is not shown.
+    pub uses_cufile: Option<bool>,
+    /// The cufile.json that the command names for itself.
+    pub config_path: Option<String>,
+    pub results: Vec<Seen<Outcome>>,
+    pub failure: Option<Span>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Outcome {
+    pub direction: Direction,
+    pub random: bool,
+    /// Echoes the `-x` option, and so says nothing about the route that was taken.
+    pub transfer: Transfer,
+    pub threads: Option<u64>,
+    pub done_kib: Option<u64>,
+    pub io_kib: Option<u64>,
+    pub gib_per_second: Option<f64>,
+    pub latency_us: Option<f64>,
+    pub ops: Option<u64>,
+    pub seconds: Option<f64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    Read,
+    Write,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Transfer {
+    Cufile,
+    CpuOnly,
+    CpuThenGpu,
+    Other,
+}
+
+impl Format for Gdsio {
+    const INFO: &'static Info = &Info {
+        name: "gdsio",
+        title: "gdsio and gdsio_verify: commands, results and job files",
+        markers: &["IoType:", "Data Verification", "written bytes :", "read bytes :", "xfer_type"],
+        asked_by: &["gdsio", "gdsio_verify"],
+        probes: &[Probe::by_hand("/usr/local/cuda/gds/tools/gdsio -f FILE -d 0 -w 1 -s 64M -i 1M -x 0 -I 1")],
+        ..Info::DEFAULT
+    };
+
+    fn parse(section: &Section, out: &mut Reader) {
+        let is_open = |open: &str| open.starts_with("IoType:") && !open.ends_with(" secs");
+        let is_rest = |next: &str| {
+            !next.starts_with("IoType:")
+                && ["KiB)", "GiB/", "usecs", "ops:", "secs", "total_"].iter().any(|w| next.contains(w))
+        };
+        let lines = tokens::rejoin(&section.lines, |open, next| is_open(open) && is_rest(next));
+        let is_job_file = lines.iter().any(|line| line.trimmed().starts_with("xfer_type="));
+        let mut run = Gdsio::default();
+        for line in &lines {
+            let text = line.trimmed();
+            match (outcome(text), text.split_once('=')) {
+                // Release 1.7 reports a failed run as a negative throughput.
+                (Some(outcome), _) if outcome.gib_per_second.is_some_and(|rate| rate < 0.0) => {
+                    run.failure = Some(out.span(line))
+                }
+                (Some(outcome), _) => run.results.push(out.seen(line, outcome)),
+                (_, Some(("mount_dir" | "filename", path))) if is_job_file => {
+                    run.targets.push(out.seen(line, path.to_owned()))
+                }
+                _ if FAILURES.iter().any(|failure| text.contains(failure)) => {
+                    drop(run.failure.get_or_insert_with(|| out.span(line)))
+                }
+                _ => {}
+            }
+        }
+        let step = Self::INFO.asking(section);
+        if step.is_none() && run.results.is_empty() && run.targets.is_empty() {
+            return;
+        }
+        let is_help = lines.iter().any(|line| line.trimmed().to_ascii_lowercase().starts_with("usage"));
+        if let (Some(step), Some(prompt)) = (step.filter(|_| !lines.is_empty() && !is_help), &section.prompt)
+        {
+            let directory = section.command.as_ref().and_then(|command| command.directory.as_deref());
+            let span = out.span(prompt);
+            run.targets.extend(targets(step, directory).map(|path| Seen::new(path, &span)));
+            run.uses_cufile = Some(uses_cufile(step));
+            let own = step.env.iter().find(|(name, _)| name == "CUFILE_ENV_PATH_JSON");
+            run.config_path = own.map(|(_, path)| path.clone());
+        }
+        out.emit(run);
+    }
+}
+
+impl Gdsio {
+    /// The results of I/O that went through cuFile to GPU memory, in a run that did not fail.
+    pub fn cufile_successes(&self) -> impl Iterator<Item = &Seen<Outcome>> {
+        let counts = |result: &&Seen<Outcome>| match self.uses_cufile {
+            Some(asked) => asked && matches!(result.transfer, Transfer::Cufile | Transfer::Other),
+            None => result.transfer == Transfer::Cufile,
+        };
+        self.results
+            .iter()
+            .filter(counts)
+            .filter(|result| self.failure.is_none() && result.done_kib != Some(0))
+    }
+}
+
+fn targets<'a>(step: &'a Step, directory: Option<&'a str>) -> impl Iterator<Item = String> + 'a {
+    let named = step.args().windows(2).filter(|pair| pair[0] == "-f" || pair[0] == "-D");
+    named.filter_map(move |pair| match directory {
+        _ if pair[1].contains('$') || pair[1].contains("..") => None,
+        _ if pair[1].starts_with('/') => Some(pair[1].clone()),
+        Some(directory) => {
+            Some(format!("{}/{}", directory.trim_end_matches('/'), pair[1].trim_start_matches("./")))
+        }
+        None => None,
+    })
+}
+
+fn uses_cufile(step: &Step) -> bool {
+    let is_in = |option, values: &[&str]| {
+        step.option(option).is_none_or(|value| values.contains(&value) || value.contains('$'))
+    };
+    let is_forced = step
+        .env
+        .iter()
+        .any(|(name, value)| name == "CUFILE_FORCE_COMPAT_MODE" && value.eq_ignore_ascii_case("true"));
+    !is_forced
+        && (step.program() == "gdsio_verify"
+            || is_in("-x", &["0", "5", "6", "7"]) && is_in("-m", &["0", "1"]))
+}
+
+fn outcome(text: &str) -> Option<Outcome> {
+    let label = |name| after(text, name)?.split([' ', ',']).next();
+    let count = |name| number(after(text, name)?);
+    let real = |name| {
+        double::<_, ()>(after(text, name)?).ok().map(|(_, value)| value).filter(|value| value.is_finite())
+    };
+    let sample = |direction, bytes: Option<u64>| Outcome {
+        direction,
+        random: false,
+        transfer: Transfer::Cufile,
+        threads: None,
+        done_kib: bytes.map(|bytes| bytes.div_ceil(1024)),
+        io_kib: None,
+        gib_per_second: None,
+        latency_us: None,
+        ops: None,
+        seconds: None,
+    };
+    if text.starts_with("written bytes :") {
+        return Some(sample(Direction::Write, Some(count(":")?)));
+    } else if text.starts_with("read bytes :") || text == "Data Verification Success" {
+        return Some(sample(Direction::Read, count(":")));
+    }
+    let io_type = label("IoType:").filter(|_| text.starts_with("IoType:"))?;
+    let in_bytes = !label("DataSetSize:")?.contains("KiB");
+    Some(Outcome {
+        direction: if io_type.ends_with("READ") { Direction::Read } else { Direction::Write },
+        random: io_type.starts_with("RAND"),
+        transfer: match label("XferType:")? {
+            "GPUD" => Transfer::Cufile,
+            "CPUONLY" => Transfer::CpuOnly,
+            "CPU_GPU" => Transfer::CpuThenGpu,
+            _ => Transfer::Other,
+        },
+        threads: count("Threads:"),
+        done_kib: count("DataSetSize:").map(|size| if in_bytes { size.div_ceil(1024) } else { size }),
+        io_kib: count("IOSize:"),
+        gib_per_second: real("Throughput:").filter(|_| text.contains("B/s")),
+        latency_us: real("Avg_Latency:"),
+        ops: count("ops:"),
+        seconds: real("total_time"),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::artifacts::parse_all;
+
+    const RESULT: &str = "IoType: READ XferType: GPUD Threads: 2 DataSetSize: 2048/4096(KiB) IOSize: 64(KiB)\n  Throughput: 1.5 GiB/sec, Avg_Latency: 80.0 usecs ops: 32\n";
+
+    #[test]
+    fn reads_a_wrapped_result_with_its_command() {
+        let run = &parse_all::<Gdsio>(&format!("me@gpu:/data/t$ gdsio -f ./a -x 0 -I 0\n{RESULT}"))[0];
+        assert_eq!(run.targets[0].value, "/data/t/a");
+        assert_eq!((run.results[0].gib_per_second, run.results[0].ops), (Some(1.5), Some(32)));
+        assert_eq!(run.cufile_successes().count(), 1);
+    }
+
+    #[test]
+    fn host_memory_is_not_gds() {
+        let run = &parse_all::<Gdsio>(&format!("$ gdsio -f /a -x 0 -m 3\n{RESULT}"))[0];
+        assert_eq!(run.cufile_successes().count(), 0);
+    }
+}

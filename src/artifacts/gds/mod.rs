@@ -1,0 +1,21 @@
+//! Output of NVIDIA's GDS tools, library and kernel module.
+
+mod cufile_json;
+mod cufile_keys;
+mod gds_stats;
+mod gdscheck;
+mod gdscheck_model;
+mod gdsio;
+mod nvfs_files;
+mod nvfs_stats;
+mod peers;
+mod settings;
+
+pub use cufile_json::{CufileJson, Fault, IgnoredKey};
+pub use gds_stats::{GdsStats, Requests};
+pub use gdscheck_model::{Gdscheck, Gpu, Row, UserspaceRdma};
+pub use gdsio::{Direction, Gdsio, Transfer};
+pub use nvfs_files::NvfsFiles;
+pub use nvfs_stats::{IoCounters, NvfsStats};
+pub use peers::{PeerAffinity, PeerDistance};
+pub use settings::{DenyEntry, DenyKind, Settings};

@@ -1,0 +1,92 @@
+//! A command that was tried and gave nothing to read, which is not the same as never collected.
+
+use serde::Serialize;
+
+use crate::artifacts::{Format, Info, Reader};
+use crate::sections::Section;
+use crate::source::Seen;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct FailedCommand {
+    /// The artifact that it was meant to produce, where the command is shown.
+    pub artifact: Option<&'static str>,
+    pub outcome: Seen<Outcome>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Empty,
+    Denied,
+    NotFound,
+    Unreachable,
+    TimedOut,
+}
+
+impl Outcome {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Outcome::Empty => "it printed nothing",
+            Outcome::Denied => "permission was denied",
+            Outcome::NotFound => "the command or file was not found",
+            Outcome::Unreachable => "the machine could not be reached",
+            Outcome::TimedOut => "it timed out",
+        }
+    }
+
+    fn of(text: &str) -> Option<Outcome> {
+        let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
+        if text.starts_with("ssh: ")
+            || has(&["ssh exited with", "Connection closed by", "unable to upgrade connection"])
+        {
+            Some(Outcome::Unreachable)
+        } else if !text.contains(": ") {
+            None
+        } else if has(&["Permission denied", "Operation not permitted", "(Forbidden)"]) {
+            Some(Outcome::Denied)
+        } else if has(&[
+            ": command not found",
+            ": not found",
+            ": No such file or directory",
+            "executable file not found",
+        ]) {
+            Some(Outcome::NotFound)
+        } else {
+            text.contains(": timed out after").then_some(Outcome::TimedOut)
+        }
+    }
+}
+
+impl Format for FailedCommand {
+    const INFO: &'static Info =
+        &Info { name: "failed-command", title: "A command that failed or printed nothing", ..Info::DEFAULT };
+}
+
+impl FailedCommand {
+    /// Notes a section that gave no artifact. Those that it gave start at index `before`.
+    pub(in crate::artifacts) fn note(
+        section: &Section,
+        before: usize,
+        mut formats: impl Iterator<Item = &'static Info>,
+        out: &mut Reader,
+    ) {
+        if out.emitted().len() > before || section.content().count() > 4 {
+            return;
+        }
+        let is_meant =
+            |info: &&Info| !info.probes.is_empty() && info.name != "env" && info.asking(section).is_some();
+        let artifact = formats.find(is_meant).map(|info| info.name);
+        let error = section.content().find_map(|line| Some((line, Outcome::of(line.trimmed())?)));
+        let is_silent = section.content().next().is_none()
+            && section.command.iter().flat_map(|c| &c.steps).all(|step| step.output.is_none());
+        let silence = section
+            .prompt
+            .as_ref()
+            .filter(|_| artifact.is_some() && is_silent)
+            .map(|prompt| (prompt, Outcome::Empty));
+        if let Some((line, outcome)) = error.or(silence) {
+            let outcome = out.seen(line, outcome);
+            out.emit(FailedCommand { artifact, outcome });
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The state of the operating system: kernel, modules, devices, packages and environment.
+
+mod action;
+mod block;
+mod devices;
+mod environment;
+mod failed;
+mod gpu_driver;
+mod kallsyms;
+mod modinfo;
+mod modules;
+mod packages;
+mod system;
+
+pub use action::{Action, Change};
+pub use block::{BlockDevice, BlockDevices, DeviceKind};
+pub use devices::DeviceListing;
+pub use environment::{Environment, Variable};
+pub use failed::{FailedCommand, Outcome};
+pub use gpu_driver::GpuDriver;
+pub use kallsyms::Kallsyms;
+pub use modinfo::{Modinfo, ModuleFile};
+pub use modules::Modules;
+pub use packages::Packages;
+pub use system::{Cmdline, OsRelease, Uname};

@@ -1,0 +1,29 @@
+//! Kubernetes and OpenShift objects, and the other ways in which containers are described.
+//!
+//! Manifests hold secrets beside the fields that matter, so a parser here quotes only the key
+//! and value that it read, and a parse error never quotes anything.
+
+mod cluster;
+mod describe;
+mod documents;
+mod launch;
+mod operator_log;
+mod operators;
+mod pod;
+mod rejection;
+mod runai;
+mod scc;
+mod storage;
+mod tree;
+mod workload;
+
+pub use cluster::{ClusterNode, ConfigMap, Namespace};
+pub use describe::PodDescription;
+pub(super) use documents::read_documents;
+pub use launch::ContainerLaunch;
+pub use operator_log::OperatorLog;
+pub use operators::{GpuOperator, NetworkOperator};
+pub use rejection::Rejection;
+pub use scc::{Scc, UserRule};
+pub use storage::{Claim, PersistentVolume, StorageClass};
+pub use workload::{Container, Engine, Form, Volume, VolumeMount, VolumeSource, Workload};

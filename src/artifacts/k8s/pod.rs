@@ -1,0 +1,155 @@
+//! Reads a Pod, or the pod templates inside any other object.
+
+use super::tree::{Citer, Node};
+use super::{Container, Engine, Form, Volume, VolumeMount, VolumeSource, Workload};
+use crate::source::Seen;
+
+pub fn read(object: &Node, kind: &str, whole: bool, citer: &mut Citer) {
+    let mut templates = Vec::new();
+    if kind == "Pod" {
+        templates.push((None, object));
+    } else if let Some(spec) = object.child("spec") {
+        find_templates(spec, 0, &mut templates);
+    }
+    for (role, template) in templates {
+        let spec = template.child("spec").unwrap_or(template);
+        let name = ["metadata.name", "metadata.generateName"]
+            .into_iter()
+            .find_map(|path| object.text(path))
+            .unwrap_or_default();
+        let is_rendered = kind == "Pod" && object.at("metadata.uid").is_some();
+        let annotation = |key| template.at("metadata.annotations")?.child(key);
+        let mut workload = Workload {
+            kind: kind.to_owned(),
+            form: match () {
+                () if !whole || name.is_empty() => Form::Fragment,
+                () if is_rendered => Form::Rendered,
+                () => Form::Intent,
+            },
+            namespace: object.string("metadata.namespace"),
+            name: role.map_or(name.to_owned(), |role: &str| format!("{name}-{}", role.to_lowercase())),
+            uid: object.string("metadata.uid").filter(|_| is_rendered),
+            owner: object.list("metadata.ownerReferences").first().and_then(|owner| owner.string("name")),
+            node: citer.string(spec, "nodeName"),
+            scc: annotation("openshift.io/scc").map(|node| citer.seen(node, node.value().to_owned())),
+            required_scc: annotation("openshift.io/required-scc")
+                .map(|node| citer.seen(node, node.value().to_owned())),
+            runai: spec.text("schedulerName") == Some("runai-scheduler"),
+            fractional_gpu: annotation("gpu-fraction")
+                .or(annotation("gpu-memory"))
+                .map(|node| citer.span(node)),
+            host_network: citer.parsed(spec, "hostNetwork"),
+            host_ipc: citer.parsed(spec, "hostIPC"),
+            host_pid: citer.parsed(spec, "hostPID"),
+            ..Workload::default()
+        };
+        for group in ["containers", "initContainers", "ephemeralContainers"] {
+            for node in spec.list(group) {
+                let mut container = container(node, citer);
+                container.user = container.user.or_else(|| citer.parsed(spec, "securityContext.runAsUser"));
+                workload.containers.push(container);
+            }
+        }
+        workload.volumes = spec.list("volumes").iter().filter_map(|node| volume(node, name, citer)).collect();
+        read_status(object, &mut workload, citer);
+        citer.out.emit(workload);
+    }
+}
+
+/// Looks for `template.spec.containers` at any depth, which covers CronJobs and the replica
+/// specs of every Kubeflow kind. A replica spec's key, such as `Worker`, is the template's role.
+fn find_templates<'a>(node: &'a Node, depth: usize, found: &mut Vec<(Option<&'a str>, &'a Node)>) {
+    if let Some(template) = node.child("template").filter(|template| template.at("spec.containers").is_some())
+    {
+        found.push((Some(node.key()).filter(|key| key.starts_with(char::is_uppercase)), template));
+    } else if depth < 4 {
+        node.children().iter().for_each(|child| find_templates(child, depth + 1, found));
+    }
+}
+
+fn container(node: &Node, citer: &mut Citer) -> Container {
+    let is_gpu = |resource: &&Node| {
+        (resource.key().starts_with("nvidia.com/gpu") || resource.key().starts_with("nvidia.com/mig"))
+            && resource.value() != "0"
+    };
+    let gpu = node.list("resources.limits").iter().chain(node.list("resources.requests")).find(is_gpu);
+    let mut container = Container {
+        name: node.string("name").unwrap_or_default(),
+        at: node.child("name").or(node.child("image")).map(|name| citer.span(name)),
+        image: citer.string(node, "image"),
+        gpu: gpu.map(|resource| citer.span(resource)),
+        privileged: citer.parsed(node, "securityContext.privileged"),
+        capabilities: citer.strings(node, "securityContext.capabilities.add"),
+        user: citer.parsed(node, "securityContext.runAsUser"),
+        ..Container::default()
+    };
+    for variable in node.list("env") {
+        let Some(name) = variable.child("name") else { continue };
+        let is_literal = variable.child("valueFrom").is_none()
+            && variable
+                .child("value")
+                .is_none_or(|value| !value.value().contains("$(") && value.value() != "***HIDDEN***");
+        if is_literal {
+            let cite = || {
+                [Some(name), variable.child("value")]
+                    .into_iter()
+                    .flatten()
+                    .map(|node| citer.span(node))
+                    .collect()
+            };
+            container.add_variable(name.value(), variable.text("value").unwrap_or(""), cite);
+        } else {
+            container.other_variables.push(name.value().to_owned());
+            container.variables_from.extend((name.value() == "NVIDIA_GDS").then_some(None));
+        }
+    }
+    let config_map =
+        |source: &Node| source.string("configMapRef.name").filter(|_| source.child("prefix").is_none());
+    container.variables_from.extend(node.list("envFrom").iter().map(config_map));
+    for mount in node.list("volumeMounts") {
+        if let (Some(path), Some(volume)) = (citer.string(mount, "mountPath"), mount.string("name")) {
+            container
+                .mounts
+                .push(path.with(VolumeMount { path: path.trim_end_matches('/').to_owned(), volume }));
+        }
+    }
+    container
+}
+
+fn volume(node: &Node, pod: &str, citer: &mut Citer) -> Option<Seen<Volume>> {
+    let name = node.string("name")?;
+    let typed = node.children().iter().find(|child| child.key() != "name")?;
+    let source = match typed.key() {
+        "persistentVolumeClaim" => VolumeSource::Claim(typed.string("claimName")?),
+        "ephemeral" => VolumeSource::Claim(format!("{pod}-{name}")),
+        "hostPath" => VolumeSource::HostPath(typed.string("path")?),
+        "nfs" => VolumeSource::Nfs,
+        "csi" => VolumeSource::Csi,
+        other => VolumeSource::Other(other.to_owned()),
+    };
+    Some(
+        citer
+            .seen(typed.child("claimName").or(typed.child("path")).unwrap_or(typed), Volume { name, source }),
+    )
+}
+
+fn read_status(object: &Node, workload: &mut Workload, citer: &mut Citer) {
+    for status in
+        object.list("status.containerStatuses").iter().chain(object.list("status.initContainerStatuses"))
+    {
+        if let Some((id, engine)) =
+            status.child("containerID").and_then(|id| Some((id, Engine::of(id.value())?)))
+        {
+            workload.engine.get_or_insert_with(|| citer.seen(id, engine));
+        }
+        let is_trouble = |reason: &str| reason.contains("BackOff") || reason.contains("Err");
+        let path = ["state.waiting.reason", "state.terminated.reason"]
+            .into_iter()
+            .find(|path| status.text(path).is_some_and(is_trouble));
+        if let Some(container) =
+            workload.containers.iter_mut().find(|own| status.text("name") == Some(&own.name))
+        {
+            container.trouble = path.and_then(|path| citer.string(status, path));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The chain from a pod's claim to its storage: claims, volumes and storage classes.
+
+use serde::Serialize;
+
+use super::tree::{Citer, Node};
+use crate::artifacts::mounts::Options;
+use crate::artifacts::{Format, Info, Probe};
+use crate::source::{Seen, Storage};
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Claim {
+    pub namespace: Option<String>,
+    pub name: Seen<String>,
+    pub volume: Option<Seen<String>>,
+    pub class: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct PersistentVolume {
+    pub name: Seen<String>,
+    /// The namespace and name of the claim that it is bound to.
+    pub claim: Option<(String, String)>,
+    pub storage: Option<Seen<Storage>>,
+    pub host_path: Option<String>,
+    /// Intent only: a driver can add options of its own.
+    pub options: Option<Seen<Options>>,
+}
+
+/// Its options are copied when a volume is provisioned, and later edits do not reach that volume.
+#[derive(Debug, Clone, Serialize)]
+pub struct StorageClass {
+    pub name: Seen<String>,
+    pub storage: Option<Seen<Storage>>,
+    pub options: Option<Seen<Options>>,
+}
+
+impl Format for Claim {
+    const INFO: &'static Info =
+        &Info { name: "pvc", title: "PersistentVolumeClaims", site_wide: true, ..Info::DEFAULT };
+}
+
+impl Format for PersistentVolume {
+    const INFO: &'static Info = &Info {
+        name: "pv",
+        title: "PersistentVolumes",
+        probes: &[Probe::by_hand("kubectl -n NAMESPACE get pvc,pv -o yaml")],
+        site_wide: true,
+        ..Info::DEFAULT
+    };
+}
+
+impl Format for StorageClass {
+    const INFO: &'static Info =
+        &Info { name: "storage-class", title: "StorageClasses", site_wide: true, ..Info::DEFAULT };
+}
+
+pub fn read_claim(object: &Node, citer: &mut Citer) {
+    let Some(name) = citer.string(object, "metadata.name") else { return };
+    let volume = citer.string(object, "spec.volumeName");
+    citer.out.emit(Claim {
+        namespace: object.string("metadata.namespace"),
+        name,
+        volume,
+        class: object.string("spec.storageClassName"),
+    });
+}
+
+pub fn read_volume(object: &Node, citer: &mut Citer) {
+    let (Some(name), Some(spec)) = (citer.string(object, "metadata.name"), object.child("spec")) else {
+        return;
+    };
+    let attribute =
+        spec.list("csi.volumeAttributes").iter().find(|item| item.key().eq_ignore_ascii_case("mountOptions"));
+    let volume = PersistentVolume {
+        name,
+        claim: spec.string("claimRef.namespace").zip(spec.string("claimRef.name")),
+        storage: spec
+            .child("nfs")
+            .map(|nfs| citer.seen(nfs, Storage::Nfs))
+            .or_else(|| storage_of(spec.at("csi.driver")?, citer)),
+        host_path: spec.string("local.path").or(spec.string("hostPath.path")),
+        options: options(spec.list("mountOptions").iter().chain(attribute), citer),
+    };
+    citer.out.emit(volume);
+}
+
+pub fn read_class(object: &Node, citer: &mut Citer) {
+    let Some(name) = citer.string(object, "metadata.name") else { return };
+    let storage = object.child("provisioner").and_then(|driver| storage_of(driver, citer));
+    let options = options(object.list("mountOptions").iter(), citer);
+    citer.out.emit(StorageClass { name, storage, options });
+}
+
+/// The options together, cited at the one that names the transport.
+fn options<'a>(items: impl Iterator<Item = &'a Node>, citer: &mut Citer) -> Option<Seen<Options>> {
+    let items: Vec<&Node> = items.collect();
+    let cited = items
+        .iter()
+        .find(|item| Options::parse(item.value(), false).transport().is_some())
+        .or(items.first())?;
+    let text = items.iter().map(|item| item.value()).collect::<Vec<_>>().join(",");
+    Some(citer.seen(cited, Options::parse(&text, false)))
+}
+
+fn storage_of(driver: &Node, citer: &mut Citer) -> Option<Seen<Storage>> {
+    let names = [
+        ("nfs", Storage::Nfs),
+        ("csi.vastdata", Storage::Nfs),
+        ("isilon", Storage::Nfs),
+        ("weka", Storage::Weka),
+        ("spectrumscale", Storage::Gpfs),
+        ("lustre", Storage::Lustre),
+        ("exa.csi", Storage::Lustre),
+        ("fsx.csi", Storage::Lustre),
+        ("beegfs", Storage::Beegfs),
+    ];
+    names
+        .iter()
+        .find(|(name, _)| driver.value().contains(name))
+        .map(|(_, storage)| citer.seen(driver, *storage))
+}

@@ -1,0 +1,206 @@
+//! Splits a log line into its header and its message.
+
+use nom::bytes::complete::{tag, take_till, take_while1};
+use nom::character::complete::{alpha1, char, digit1, one_of, space0, space1, u8, u16, u32};
+use nom::combinator::opt;
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+use serde::Serialize;
+
+use crate::sections::syslog_prefix;
+use crate::source::{LogSource, Timestamp};
+
+/// How kernel messages begin when their time stamps have been stripped.
+const KERNEL_PREFIXES: [&str; 11] = [
+    "nvidia-fs:",
+    "nvidia_fs:",
+    "NVRM:",
+    "Lustre:",
+    "LustreError:",
+    "LNet:",
+    "LNetError:",
+    "nfs: server ",
+    "DMAR:",
+    "AMD-Vi:",
+    "kernel: ",
+];
+const MONTHS: [&str; 12] =
+    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Level {
+    Notice,
+    Error,
+    Warn,
+    Info,
+    Debug,
+    Trace,
+}
+
+impl Level {
+    pub fn parse(word: &str) -> Option<Level> {
+        Some(match word {
+            "NOTICE" => Level::Notice,
+            "ERROR" => Level::Error,
+            "WARN" => Level::Warn,
+            "INFO" => Level::Info,
+            "DEBUG" => Level::Debug,
+            "TRACE" => Level::Trace,
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Entry<'a> {
+    /// `None` for a line with no header that is known.
+    pub source: Option<LogSource>,
+    pub time: Option<Timestamp>,
+    /// Whole seconds since boot.
+    pub uptime: Option<u32>,
+    pub pid: Option<u32>,
+    pub level: Option<Level>,
+    pub message: &'a str,
+}
+
+impl<'a> Entry<'a> {
+    pub fn parse(line: &'a str) -> Entry<'a> {
+        let line = line.trim();
+        cufile(line).or_else(|| kernel(line)).unwrap_or(Entry { message: line, ..Entry::default() })
+    }
+}
+
+fn clock(text: &str) -> IResult<&str, (u8, u8, u8)> {
+    (terminated(u8, char(':')), terminated(u8, char(':')), u8).parse(text)
+}
+
+/// `DD-MM-YYYY HH:MM:SS:ms`, where the milliseconds are not padded.
+fn cufile_time(text: &str) -> IResult<&str, Option<Timestamp>> {
+    let date = (terminated(u8, char('-')), terminated(u8, char('-')), terminated(u16, space1));
+    let (rest, ((day, month, year), clock, millis, _)) =
+        (date, clock, preceded(char(':'), u16), space0).parse(text)?;
+    Ok((rest, Timestamp::new((year, month, day), clock).map(|time| time.plus_millis(millis.into()))))
+}
+
+fn pid(text: &str) -> IResult<&str, Option<u32>> {
+    delimited(tag("[pid="), opt(u32), (take_till(|c| c == ']'), char(']'), space0)).parse(text)
+}
+
+/// `cufio-drv:830` or `0:172`.
+fn source_tag(text: &str) -> IResult<&str, &str> {
+    let name = take_while1(|c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    terminated(name, (char(':'), digit1, space1)).parse(text)
+}
+
+fn cufile(line: &str) -> Option<Entry<'_>> {
+    let (mut rest, time) = cufile_time(line).unwrap_or((line, None));
+    if time.is_none()
+        && let Some(at) = line[..line.floor_char_boundary(200)].find("[pid=")
+    {
+        // Something stands in front: an application's own prefix, or a file name from grep.
+        let stamp = line[..at].trim_end().rfind(' ').and_then(|gap| line.get(gap.checked_sub(10)?..));
+        if let Some(stamp) = stamp.filter(|stamp| cufile_time(stamp).is_ok_and(|(_, t)| t.is_some())) {
+            return cufile(stamp);
+        }
+        rest = &line[at..];
+    }
+    let (rest, pid) = pid(rest).map_or((rest, None), |(rest, pid)| (rest, Some(pid)));
+    let (word, after_word) = rest.split_once(' ').unwrap_or((rest, ""));
+    let level = Level::parse(word);
+    let rest = if level.is_some() { after_word.trim_start() } else { rest };
+    let (message, tag) = source_tag(rest).unwrap_or((rest, ""));
+    let is_cufile =
+        tag.starts_with("cufi") || level.is_some() && (pid.is_some() || time.is_some() || tag == "0");
+    is_cufile.then_some(Entry {
+        source: Some(LogSource::Cufile),
+        time,
+        uptime: None,
+        pid: pid.flatten(),
+        level,
+        message,
+    })
+}
+
+fn uptime(text: &str) -> IResult<&str, u32> {
+    delimited((char('['), space0), terminated(u32, (char('.'), digit1)), (char(']'), space0)).parse(text)
+}
+
+/// `[Sat Sep  9 20:24:26 2023]`, from `dmesg -T`.
+fn ctime(text: &str) -> IResult<&str, Option<Timestamp>> {
+    let month = delimited((char('['), alpha1, space1), alpha1, space1);
+    let (rest, (month, day, clock, year)) =
+        (month, terminated(u8, space1), clock, delimited(space1, u16, (char(']'), space0))).parse(text)?;
+    let month = (1..).zip(MONTHS).find(|(_, name)| *name == month);
+    Ok((rest, month.and_then(|(month, _)| Timestamp::new((year, month, day), clock))))
+}
+
+/// `2023-09-09T20:24:26`, with whatever fraction and zone follow.
+fn iso_time(text: &str) -> IResult<&str, Option<Timestamp>> {
+    let date = (terminated(u16, char('-')), terminated(u8, char('-')), terminated(u8, char('T')));
+    let (rest, (date, clock)) = (date, clock).parse(text)?;
+    Ok((rest, Timestamp::new(date, clock)))
+}
+
+/// `[Sep 9 20:24]` and `[  +0.000012]`, from `dmesg -H`.
+fn relative_time(text: &str) -> IResult<&str, ()> {
+    let month = nom::combinator::verify(alpha1, |word: &str| MONTHS.contains(&word));
+    let start = nom::branch::alt((month, preceded(space0, tag("+"))));
+    (char('['), start, take_while1(|c: char| c.is_ascii_digit() || " :.".contains(c)), char(']'), space0)
+        .map(drop)
+        .parse(text)
+}
+
+fn kernel(line: &str) -> Option<Entry<'_>> {
+    let mut entry = Entry { source: Some(LogSource::Kernel), ..Entry::default() };
+    let priority: IResult<_, _> = delimited(char('<'), one_of("01234567"), char('>')).parse(line);
+    let mut rest = priority.map_or(line, |(rest, _)| rest);
+    if rest.starts_with("kern  :") {
+        rest = rest.get(16..)?;
+    }
+    if let Some(prefix) = syslog_prefix(rest) {
+        entry.time = iso_time(prefix.stamp).ok().and_then(|(_, time)| time);
+        rest = (prefix.program == "kernel").then_some(prefix.message)?;
+    } else if let Ok((after, time)) = ctime(rest) {
+        (rest, entry.time) = (after, time);
+    } else if let Ok((after, ())) = relative_time(rest) {
+        rest = after;
+    } else if let Ok((after, time)) = iso_time(rest) {
+        (rest, entry.time) = (after.strip_prefix(',')?.split_once(' ')?.1, time);
+    }
+    if let Ok((after, seconds)) = uptime(rest) {
+        (rest, entry.uptime) = (after, Some(seconds));
+    }
+    entry.message = rest.strip_prefix("kernel: ").unwrap_or(rest);
+    (rest.len() < line.len() || KERNEL_PREFIXES.iter().any(|start| line.starts_with(start))).then_some(entry)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn milliseconds_are_numbers() {
+        let time = |ms| Entry::parse(&format!(" 02-03-2026 11:04:27:{ms} [pid=3 tid=3] INFO   0:1 x")).time;
+        assert!(time(50).unwrap() < time(169).unwrap());
+    }
+
+    #[test]
+    fn finds_the_message_behind_any_header() {
+        use LogSource::*;
+        for (line, source) in [
+            (" 02-03-2026 11:04:27:7 [pid=3 tid=4] ERROR  cufio-fs:199 text", Some(Cufile)),
+            ("cufile.log: 02-03-2026 11:04:27:7 [pid=3 tid=4] ERROR  text", Some(Cufile)),
+            ("NOTICE cufio:293 text", Some(Cufile)),
+            ("cufio-drv:510  text", Some(Cufile)),
+            ("[   12.004318] text", Some(Kernel)),
+            ("[Sat Sep  9 20:24:26 2023] text", Some(Kernel)),
+            ("2026-03-02T11:04:27,123456+00:00 text", Some(Kernel)),
+            ("Mar  2 11:04:27 gpu-07 kernel: [ 12.5] text", Some(Kernel)),
+            ("text", None),
+        ] {
+            let entry = Entry::parse(line);
+            assert_eq!((entry.source, entry.message), (source, "text"), "{line}");
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The set of messages that a scan looks for: those that build facts, and those of the rules.
+
+use std::sync::OnceLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use regex::bytes::{Regex, RegexBuilder};
+
+use crate::source::{LogSource, MessageId, MessageSpec, Stage};
+
+pub const FIRST_MESSAGE: &str = "driver open invoked";
+
+/// Messages that facts are built from. Messages that only a rule cares about are in its file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Known {
+    /// An ERROR line that matches no message. It has no text of its own.
+    OtherError,
+    /// Logged once as a process starts, so a second one under the same pid begins a new run.
+    ProcessStart,
+    Submission,
+    Volume,
+    Boot,
+    ModuleLoaded,
+    ModuleUnloaded,
+    GpuDriverLoaded,
+    IommuActive,
+    IommuDomain,
+}
+
+impl Known {
+    const ALL: [Known; 10] = [
+        Known::OtherError,
+        Known::ProcessStart,
+        Known::Submission,
+        Known::Volume,
+        Known::Boot,
+        Known::ModuleLoaded,
+        Known::ModuleUnloaded,
+        Known::GpuDriverLoaded,
+        Known::IommuActive,
+        Known::IommuDomain,
+    ];
+
+    pub const fn id(self) -> MessageId {
+        MessageId(self as usize)
+    }
+
+    fn spec(self) -> MessageSpec {
+        use LogSource::{Cufile, Kernel};
+        let spec = |from, text: &[&str], regex: Option<&str>| MessageSpec {
+            from,
+            text: text.iter().map(|text| (*text).to_owned()).collect(),
+            regex: regex.map(str::to_owned),
+            driver: None,
+            stage: Stage::Startup,
+            touches: None,
+            verbose: false,
+        };
+        match self {
+            Known::OtherError => spec(Cufile, &[], None),
+            Known::ProcessStart => {
+                let texts = [
+                    FIRST_MESSAGE,
+                    "running in compatible mode",
+                    "nvidia_peermem.ko is not",
+                    "nvidia-fs.ko driver",
+                    "cuInit Failed",
+                    "forcing cufile into",
+                ];
+                spec(Cufile, &texts, None)
+            }
+            Known::Submission => MessageSpec {
+                stage: Stage::Io,
+                verbose: true,
+                ..spec(Cufile, &["nvfs_io_submit file_offset"], None)
+            },
+            Known::Volume => {
+                let fields = r"DEVNAME:(?P<device>[^,\s]+)(?:.*ID_FS_TYPE:(?P<fstype>\w+))?";
+                MessageSpec {
+                    stage: Stage::File,
+                    ..spec(Cufile, &["dumping volume attributes"], Some(fields))
+                }
+            }
+            Known::Boot => spec(Kernel, &["Linux version "], Some(r"^Linux version (?P<release>\d\S+)")),
+            Known::ModuleLoaded => spec(Kernel, &["nvidia_fs: registered correctly with major"], None),
+            Known::ModuleUnloaded => {
+                spec(Kernel, &["nvidia_fs: driver unloaded", "nvidia-fs:driver unloaded"], None)
+            }
+            Known::GpuDriverLoaded => {
+                let fields = r"UNIX (?P<open>Open )?.*?Module(?: for \S+)?\s+(?P<version>\d[\d.]+)";
+                spec(Kernel, &["NVRM: loading NVIDIA UNIX"], Some(fields))
+            }
+            Known::IommuActive => spec(
+                Kernel,
+                &[
+                    "Adding to iommu group",
+                    "DMAR: Intel(R) Virtualization Technology for Directed",
+                    "AMD-Vi: Found IOMMU",
+                ],
+                None,
+            ),
+            Known::IommuDomain => {
+                spec(Kernel, &["iommu: Default domain type"], Some(r"type: (?P<domain>\w+)"))
+            }
+        }
+    }
+}
+
+pub struct MessageSet {
+    specs: Vec<MessageSpec>,
+    /// Compiled on the first hit. Compiling them all would cost more than a small analysis.
+    regexes: Vec<OnceLock<Option<Regex>>>,
+    /// Every fragment of every message, and the message that each belongs to.
+    fragments: OnceLock<(Option<AhoCorasick>, Vec<(MessageId, usize)>)>,
+}
+
+impl MessageSet {
+    /// The id of the first message given to [`MessageSet::new`]. The others follow it.
+    pub const FIRST_DECLARED: usize = Known::ALL.len();
+
+    pub fn new(declared: Vec<MessageSpec>) -> MessageSet {
+        let specs: Vec<_> = Known::ALL.iter().map(|known| known.spec()).chain(declared).collect();
+        MessageSet {
+            regexes: specs.iter().map(|_| OnceLock::new()).collect(),
+            specs,
+            fragments: OnceLock::new(),
+        }
+    }
+
+    pub fn spec(&self, id: MessageId) -> &MessageSpec {
+        &self.specs[id.0]
+    }
+
+    pub fn specs(&self) -> &[MessageSpec] {
+        &self.specs
+    }
+
+    /// Unicode classes make a pattern some thirty times slower to compile, and logs are ASCII.
+    pub fn compile(pattern: &str) -> Result<Regex, regex::Error> {
+        RegexBuilder::new(pattern).unicode(false).build()
+    }
+
+    pub(super) fn regex(&self, id: MessageId) -> Option<&Regex> {
+        let pattern = self.spec(id).regex.as_deref()?;
+        self.regexes[id.0].get_or_init(|| MessageSet::compile(pattern).ok()).as_ref()
+    }
+
+    /// Each fragment that occurs in `message`, with its message and its offset.
+    pub(super) fn find<'a>(&'a self, message: &'a str) -> impl Iterator<Item = (MessageId, &'a str, usize)> {
+        let (automaton, owners) = self.fragments.get_or_init(|| {
+            let specs = self.specs.iter().enumerate();
+            let owners: Vec<_> = specs
+                .flat_map(|(id, spec)| (0..spec.text.len()).map(move |at| (MessageId(id), at)))
+                .collect();
+            let texts = owners.iter().map(|(id, at)| &self.spec(*id).text[*at]);
+            (AhoCorasick::builder().kind(Some(AhoCorasickKind::DFA)).build(texts).ok(), owners)
+        });
+        automaton.iter().flat_map(move |automaton| automaton.find_overlapping_iter(message)).map(
+            move |found| {
+                let (id, at) = owners[found.pattern()];
+                (id, &self.spec(id).text[at][..], found.start())
+            },
+        )
+    }
+}

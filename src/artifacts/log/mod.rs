@@ -1,0 +1,18 @@
+//! cufile.log, kernel logs, and cuFile's errors on a console.
+//!
+//! Logs can be gigabytes, so a log is not kept. One scan finds the declared messages and keeps
+//! a count and the first and last line of each, for each run.
+
+mod entry;
+mod messages;
+mod model;
+mod prose;
+mod runs;
+mod scan;
+mod stream;
+
+pub use entry::{Entry, Level};
+pub use messages::{Known, MessageSet};
+pub use model::{ConsoleLog, CufileLog, Hits, KernelLog, Log, Run};
+pub(super) use scan::read_section;
+pub use stream::{Stream, is_mostly_log};

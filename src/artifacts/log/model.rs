@@ -1,0 +1,94 @@
+//! What is kept of a log.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Known, Level};
+use crate::artifacts::{Format, Info, Probe};
+use crate::source::{MessageId, Seen, Span, Timestamp};
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Log {
+    /// In the order in which they began.
+    pub runs: Vec<Run>,
+    /// Whether the command asked the journal for a boot before the present one.
+    pub earlier_boot: bool,
+}
+
+/// One process in cufile.log, or the stretch of a kernel log between two boots or module loads.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Run {
+    pub pid: Option<u32>,
+    pub start: Option<Timestamp>,
+    pub end: Option<Timestamp>,
+    pub first_line: u64,
+    pub last_line: u64,
+    /// Counts the boots in a kernel log.
+    pub boot: u32,
+    /// The most verbose level that it logged at.
+    pub level: Option<Seen<Level>>,
+    pub hits: Vec<Hits>,
+}
+
+/// The occurrences of one message, with the same captured fields, in one run.
+#[derive(Debug, Clone, Serialize)]
+pub struct Hits {
+    #[serde(skip)]
+    pub message: MessageId,
+    /// The fragment that matched.
+    pub text: String,
+    pub fields: BTreeMap<String, String>,
+    pub count: u64,
+    pub first: Span,
+    pub last: Span,
+    /// The time of the last occurrence.
+    pub time: Option<Timestamp>,
+}
+
+impl Run {
+    pub fn known(&self, known: Known) -> impl Iterator<Item = &Hits> {
+        self.hits.iter().filter(move |hits| hits.message == known.id())
+    }
+
+    pub fn has(&self, known: Known) -> bool {
+        self.known(known).next().is_some()
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct CufileLog(pub Log);
+
+#[derive(Debug, Clone, Serialize)]
+pub struct KernelLog(pub Log);
+
+#[derive(Debug, Clone, Serialize)]
+pub struct ConsoleLog(pub Log);
+
+impl Format for CufileLog {
+    const INFO: &'static Info = &Info {
+        name: "cufile-log",
+        title: "cufile.log, from the application's working directory",
+        asked_by: &["/cufile.log"],
+        probes: &[Probe::everywhere(r#"tail -n 20000 "${CUFILE_LOGFILE_PATH:-cufile.log}""#)],
+        ..Info::DEFAULT
+    };
+}
+
+impl Format for KernelLog {
+    const INFO: &'static Info = &Info {
+        name: "kernel-log",
+        title: "Kernel log: dmesg, the journal or syslog",
+        asked_by: &["dmesg"],
+        probes: &[Probe::node("dmesg").as_root()],
+        ..Info::DEFAULT
+    };
+}
+
+impl Format for ConsoleLog {
+    const INFO: &'static Info = &Info {
+        name: "console-errors",
+        title: "cuFile errors on a console or in an application's log",
+        ..Info::DEFAULT
+    };
+}

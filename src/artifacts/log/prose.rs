@@ -1,0 +1,67 @@
+//! Tells a message that a program printed from one that a person or a script mentions.
+
+/// Words that programs do not put in front of a cuFile error, and that people and code do.
+const CUES: &str = "i we you my our your if whether when why says said say see saw seen seeing shows showed \
+    get got getting gets like about should would might means mean mentions contains look looking looks \
+    check never longer prints print printf fprintf echo grep egrep raise assert return expect message e.g example";
+/// Words with which a sentence goes on about the message before them.
+const SEQUELS: &str = "means indicates appears would should anymore is was can";
+
+/// Whether the fragment at `start..end` of a line with no log header is only being talked about.
+pub fn is_mention(line: &str, start: usize, end: usize) -> bool {
+    let (before, after) = (&line[..start], &line[end..]);
+    let is_listed = |list: &str, word: &str| list.split(' ').any(|cue| cue.eq_ignore_ascii_case(word));
+    // Only the clause that the fragment is in counts: `Failed to get handle: <error>` is no prose.
+    let clause = before.rsplit_once(": ").map_or(before, |(lead, clause)| {
+        if lead.split(' ').any(|word| is_listed("i we you if says see", word)) { before } else { clause }
+    });
+    let mut words = clause.split([' ', '(', ',', '`', '"', '\'']);
+    let sequel = after.trim_start_matches(['"', '\'', '`', '”', ' ']).split(' ').next().unwrap_or("");
+    let is_quoted = before.matches('`').count() % 2 == 1 && before.contains(' ')
+        || before.contains('“')
+        || [" \"", " '"].iter().any(|quote| clause.contains(quote) && !clause.contains(['{', '=']));
+    line.starts_with(['#', '|'])
+        || line.starts_with("//")
+        || line.ends_with('?')
+        || is_quoted
+        || words.any(|word| is_listed(CUES, word))
+        || is_listed(SEQUELS, sequel)
+}
+
+/// Whether what stands before a cuFile or kernel message could be the remains of its header.
+pub fn is_header_like(before: &str) -> bool {
+    let clause = before.rsplit([':', ']']).next().unwrap_or(before);
+    clause.split(' ').filter(|word| word.len() > 1 && word.bytes().all(|b| b.is_ascii_lowercase())).count()
+        < 2
+}
+
+#[cfg(test)]
+mod tests {
+    fn is_mention(line: &str) -> bool {
+        let start = line.find("driver is not loaded").unwrap();
+        super::is_mention(line, start, start + 20)
+    }
+
+    #[test]
+    fn people_and_scripts_only_mention() {
+        for line in [
+            "If you see nvidia-fs driver is not loaded, reboot",
+            "The docs talk of \"nvidia-fs driver is not loaded\" somewhere",
+            "grep 'driver is not loaded' cufile.log",
+            "# driver is not loaded",
+            "nvidia-fs driver is not loaded means that the module is absent",
+        ] {
+            assert!(is_mention(line), "{line}");
+        }
+    }
+
+    #[test]
+    fn applications_relay() {
+        for line in [
+            "RuntimeError: cuFile error at: shim/cufile.cpp:88: nvidia-fs driver is not loaded",
+            "[error] Failed to get a handle: nvidia-fs driver is not loaded. Set allow_compat_mode",
+        ] {
+            assert!(!is_mention(line), "{line}");
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Groups the hits of a scan into runs, in bounded memory.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::messages::FIRST_MESSAGE;
+use super::{Entry, Hits, Known, Level, Log, Run};
+use crate::source::{FileName, MessageId, Seen, Span, Timestamp};
+
+/// Past this many runs, the older half is merged into one.
+const MAX_RUNS: usize = 2048;
+/// Past this many different captures of one message in a run, the rest are only counted.
+const MAX_VARIANTS: usize = 24;
+const MAX_KEPT_LINE: usize = 1024;
+/// dmesg lines can be a little out of order. A larger step back in uptime is another boot.
+const UPTIME_JITTER: u32 = 5;
+const START_GAP_MILLIS: i64 = 2000;
+
+pub type Fields = Vec<(String, String)>;
+
+/// One occurrence of a message.
+pub struct Hit<'a> {
+    pub message: MessageId,
+    pub text: &'a str,
+    pub fields: Fields,
+    pub line: u64,
+    pub raw: &'a str,
+}
+
+struct Tally {
+    hits: Hits,
+    /// The last line, kept in a reused buffer because it can change millions of times.
+    last: (u64, String),
+}
+
+#[derive(Default)]
+struct OpenRun {
+    run: Run,
+    tallies: Vec<Tally>,
+}
+
+/// The runs of one source on one host.
+#[derive(Default)]
+pub struct Runs {
+    open: Vec<OpenRun>,
+    by_pid: HashMap<u32, usize>,
+    current: usize,
+    uptime: u32,
+    pub lines: (u64, u64),
+}
+
+impl Runs {
+    /// Moves to the run that a line belongs to, beginning one if need be.
+    pub fn enter(&mut self, entry: &Entry, (line, raw): (u64, &str), hits: &[Hit], file: &FileName) {
+        self.lines = (if self.open.is_empty() { line } else { self.lines.0 }, line);
+        let has = |known: Known| hits.iter().find(|hit| hit.message == known.id());
+        let rebooted = has(Known::Boot).is_some()
+            || entry.uptime.is_some_and(|now| now.saturating_add(UPTIME_JITTER) < self.uptime);
+        self.uptime = entry.uptime.unwrap_or(if rebooted { 0 } else { self.uptime });
+        let at = match entry.pid {
+            Some(pid) if self.open.get(self.current).is_none_or(|open| open.run.pid != entry.pid) => {
+                self.by_pid.get(&pid).copied()
+            }
+            _ => (!self.open.is_empty()).then_some(self.current),
+        };
+        let restarted = |at: usize| {
+            has(Known::ProcessStart).is_some_and(|hit| self.open[at].has_started(hit, entry.time))
+        };
+        match at {
+            Some(at) if !rebooted && has(Known::ModuleLoaded).is_none() && !restarted(at) => {
+                self.current = at
+            }
+            _ => self.begin(entry, line, rebooted),
+        }
+        let open = &mut self.open[self.current];
+        open.run.last_line = line;
+        open.run.start = open.run.start.or(entry.time);
+        open.run.end = open.run.end.max(entry.time);
+        if let Some(level) = entry.level.filter(|level| *level >= Level::Debug)
+            && open.run.level.as_ref().is_none_or(|seen| seen.value < level)
+        {
+            open.run.level = Some(Seen { value: level, span: Span::new(file, line, raw) });
+        }
+    }
+
+    fn begin(&mut self, entry: &Entry, line: u64, rebooted: bool) {
+        let boot = self.open.last().map_or(0, |open| open.run.boot + u32::from(rebooted));
+        if self.open.len() >= MAX_RUNS {
+            self.merge_oldest();
+        }
+        self.current = self.open.len();
+        self.by_pid.extend(entry.pid.map(|pid| (pid, self.current)));
+        let run = Run { pid: entry.pid, first_line: line, boot, ..Run::default() };
+        self.open.push(OpenRun { run, ..OpenRun::default() });
+    }
+
+    /// Counts a hit in the run that was entered last.
+    pub fn record(&mut self, hit: Hit, time: Option<Timestamp>, file: &FileName) {
+        let Some(open) = self.open.get_mut(self.current) else { return };
+        let is_same = |hits: &Hits| {
+            hits.text == hit.text
+                && hits.fields.len() == hit.fields.len()
+                && hit.fields.iter().all(|(name, value)| hits.fields.get(name) == Some(value))
+        };
+        if let Some(tally) = open.tally_for(hit.message, is_same) {
+            tally.hits.count += 1;
+            tally.hits.time = time;
+            tally.last.0 = hit.line;
+            tally.last.1.clear();
+            tally.last.1.push_str(&hit.raw[..hit.raw.floor_char_boundary(MAX_KEPT_LINE)]);
+            return;
+        }
+        let first = Span::new(file, hit.line, hit.raw);
+        let fields: BTreeMap<_, _> = hit.fields.into_iter().collect();
+        let hits = Hits {
+            message: hit.message,
+            text: hit.text.to_owned(),
+            fields,
+            count: 1,
+            last: first.clone(),
+            first,
+            time,
+        };
+        open.tallies.push(Tally { hits, last: (0, String::new()) });
+    }
+
+    fn merge_oldest(&mut self) {
+        self.open.sort_by_key(|open| open.run.last_line);
+        let kept = self.open.split_off(MAX_RUNS / 2);
+        let mut merged = OpenRun::default();
+        for open in self.open.drain(..) {
+            merged.absorb(open);
+        }
+        self.open.push(merged);
+        self.open.extend(kept);
+        self.open[1..].sort_by_key(|open| open.run.first_line);
+        self.by_pid =
+            self.open.iter().enumerate().filter_map(|(at, open)| Some((open.run.pid?, at))).collect();
+    }
+
+    pub fn finish(self, file: &FileName) -> Log {
+        let finish = |open: OpenRun| {
+            let hits = open.tallies.into_iter().map(|Tally { mut hits, last: (line, text) }| {
+                if line > 0 {
+                    hits.last = Span::new(file, line, &text);
+                }
+                hits
+            });
+            Run { hits: hits.collect(), ..open.run }
+        };
+        let runs: Vec<Run> = self.open.into_iter().map(finish).collect();
+        let hits = runs.iter().flat_map(|run| &run.hits);
+        Span::link_neighbours(&mut hits.flat_map(|hits| [hits.first.clone(), hits.last.clone()]).collect());
+        Log { runs, earlier_boot: false }
+    }
+}
+
+impl OpenRun {
+    /// Whether this run is already past the start-up that `hit` belongs to. Containers reuse pids.
+    fn has_started(&self, hit: &Hit, time: Option<Timestamp>) -> bool {
+        match (self.run.end, time) {
+            (Some(end), Some(now)) => {
+                let is_repeat = self.tallies.iter().any(|tally| tally.hits.text == hit.text);
+                now > end.plus_millis(if is_repeat { START_GAP_MILLIS } else { 60 * START_GAP_MILLIS })
+            }
+            // Without times, only the first message of a start-up tells that another has begun.
+            _ => {
+                hit.text == FIRST_MESSAGE
+                    && self.tallies.iter().any(|tally| tally.hits.message == hit.message)
+            }
+        }
+    }
+
+    fn tally_for(&mut self, message: MessageId, is_same: impl Fn(&Hits) -> bool) -> Option<&mut Tally> {
+        let mut variants = self.tallies.iter_mut().filter(|tally| tally.hits.message == message).enumerate();
+        variants.find(|(at, tally)| is_same(&tally.hits) || at + 1 >= MAX_VARIANTS).map(|(_, tally)| tally)
+    }
+
+    fn absorb(&mut self, other: OpenRun) {
+        self.run.start = self.run.start.or(other.run.start);
+        self.run.end = self.run.end.max(other.run.end);
+        self.run.boot = other.run.boot;
+        self.run.last_line = other.run.last_line;
+        for tally in other.tallies {
+            let is_same = |hits: &Hits| hits.text == tally.hits.text && hits.fields == tally.hits.fields;
+            match self.tally_for(tally.hits.message, is_same) {
+                Some(own) => own.hits.count += tally.hits.count,
+                None => self.tallies.push(tally),
+            }
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Matches lines against the declared messages.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::runs::{Fields, Hit, Runs};
+use super::{ConsoleLog, CufileLog, Entry, KernelLog, Known, Level, Log, MessageSet, prose};
+use crate::artifacts::{Reader, tokens};
+use crate::sections::{Line, Section};
+use crate::source::{FileName, LogSource, mask};
+
+/// How many lines a message can have been wrapped over, after its first.
+const MAX_WRAPPED: usize = 3;
+
+/// Where a log line begins, for pastes that lost their line feeds.
+static LINE_START: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)\d\d-\d\d-\d{4} [\d:]+ \[pid=|\[ *\d+\.\d{6}\] ").expect("the pattern is fixed")
+});
+
+/// Sorts the lines of one host into its three logs.
+pub struct Scanner<'a> {
+    messages: &'a MessageSet,
+    file: FileName,
+    cufile: Runs,
+    kernel: Runs,
+    console: Runs,
+    earlier_boot: bool,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(file: &FileName, messages: &'a MessageSet) -> Scanner<'a> {
+        let [cufile, kernel, console] = Default::default();
+        Scanner { messages, file: file.clone(), cufile, kernel, console, earlier_boot: false }
+    }
+
+    /// The declared messages in one line.
+    pub fn hits<'l>(&self, entry: &Entry<'l>, line: u64, raw: &'l str) -> Vec<Hit<'l>>
+    where
+        'a: 'l,
+    {
+        let mut hits: Vec<Hit> = Vec::new();
+        let messages: &'a MessageSet = self.messages;
+        for (message, text, start) in messages.find(entry.message) {
+            let spec = messages.spec(message);
+            let fits = match entry.source {
+                Some(LogSource::Cufile) => spec.from != LogSource::Kernel,
+                Some(source) => spec.from == source,
+                None => {
+                    !prose::is_mention(entry.message, start, start + text.len())
+                        && (spec.from == LogSource::Console || prose::is_header_like(&entry.message[..start]))
+                }
+            };
+            let has_driver = spec.driver.as_ref().is_none_or(|driver| entry.message.contains(driver));
+            if !fits || !has_driver || hits.iter().any(|hit| hit.message == message) {
+                continue;
+            }
+            let fields = match messages.regex(message) {
+                Some(regex) => captures(regex, &mask(entry.message)),
+                None => Some(Fields::new()),
+            };
+            hits.extend(fields.map(|fields| Hit { message, text, fields, line, raw }));
+        }
+        hits
+    }
+
+    pub fn record<'l>(&mut self, entry: &Entry, line: u64, raw: &'l str, mut hits: Vec<Hit<'l>>) {
+        if hits.is_empty() && entry.level == Some(Level::Error) && !entry.message.is_empty() {
+            // Numbers differ between repeats of one error, so they are left out of its identity.
+            let shape = mask(entry.message).chars().filter(|c| !c.is_ascii_digit()).take(60).collect();
+            hits.push(Hit {
+                message: Known::OtherError.id(),
+                text: "",
+                fields: vec![("shape".into(), shape)],
+                line,
+                raw,
+            });
+        }
+        let declared = hits.first().map(|hit| self.messages.spec(hit.message).from);
+        let runs = match entry.source.or(declared) {
+            None => return,
+            Some(LogSource::Kernel) => &mut self.kernel,
+            Some(LogSource::Cufile) if entry.source.is_some() => &mut self.cufile,
+            Some(_) => &mut self.console,
+        };
+        runs.enter(entry, (line, raw), &hits, &self.file);
+        for hit in hits {
+            runs.record(hit, entry.time, &self.file);
+        }
+    }
+
+    pub fn finish(self, out: &mut Reader) {
+        let logs = [self.cufile, self.kernel, self.console].map(|runs| (runs.lines, runs.finish(&self.file)));
+        let [cufile, kernel, console] = logs.map(|log| Some(log).filter(|(_, log)| !log.runs.is_empty()));
+        if let Some(((first, last), log)) = cufile {
+            out.emit_lines(CufileLog(log), first, last);
+        }
+        if let Some(((first, last), log)) = kernel {
+            out.emit_lines(KernelLog(Log { earlier_boot: self.earlier_boot, ..log }), first, last);
+        }
+        if let Some(((first, last), log)) = console {
+            out.emit_lines(ConsoleLog(log), first, last);
+        }
+    }
+}
+
+fn captures(regex: &regex::bytes::Regex, message: &str) -> Option<Fields> {
+    let found = regex.captures(message.as_bytes())?;
+    let value = |name: &str| found.name(name).map_or(&[][..], |group| group.as_bytes());
+    let field =
+        |name: &str| (name.to_owned(), String::from_utf8_lossy(value(name)).chars().take(300).collect());
+    Some(regex.capture_names().flatten().map(field).collect())
+}
+
+/// Finds the logs in a section.
+pub fn read_section(section: &Section, out: &mut Reader) {
+    let is_glued = |line: &Line| {
+        line.text.len() > 150
+            && (line.text.matches("[pid=").count() > 1 || line.text.matches("] ").count() > 2)
+    };
+    let unglued: Vec<Line>;
+    let mut lines = &section.lines[..];
+    if lines.iter().any(is_glued) {
+        unglued = lines.iter().flat_map(|line| tokens::unglue(line, &LINE_START, 2)).collect();
+        lines = &unglued;
+    }
+    let mut scanner = Scanner::new(out.file(), out.messages);
+    let boot = section.step("journalctl").and_then(|step| step.option("-b")?.parse::<i32>().ok());
+    scanner.earlier_boot = boot.is_some_and(|boot| boot < 0);
+    let entries: Vec<Entry> = lines.iter().map(|line| Entry::parse(&line.text)).collect();
+    let mut at = 0;
+    while let (Some(line), Some(entry)) = (lines.get(at), entries.get(at)) {
+        at += 1;
+        let hits = scanner.hits(entry, line.number, &line.raw);
+        let is_rest = |next: &&Entry| next.source.is_none() && !next.message.is_empty();
+        let rest: Vec<&str> =
+            entries[at..].iter().take(MAX_WRAPPED).take_while(is_rest).map(|next| next.message).collect();
+        if entry.source.is_none() || rest.is_empty() {
+            scanner.record(entry, line.number, &line.raw, hits);
+            continue;
+        }
+        // The line may have been wrapped, between words or inside one. If joining the next
+        // lines completes a message, they are its continuation.
+        let joins = (1..=rest.len()).flat_map(|count| {
+            [" ", ""].map(|glue| (count, format!("{}{glue}{}", entry.message, rest[..count].join(glue))))
+        });
+        let joins: Vec<(usize, String)> = joins.collect();
+        let completed = joins.iter().find_map(|(count, message)| {
+            let joined = scanner.hits(&Entry { message, ..*entry }, line.number, &line.raw);
+            let spans_break = |hit: &Hit| {
+                hits.iter().all(|own| own.message != hit.message)
+                    && (entry.message.len() < 20
+                        || !rest[..*count].iter().any(|next| next.contains(hit.text)))
+            };
+            joined.iter().any(spans_break).then_some((*count, joined))
+        });
+        let (count, hits) = completed.unwrap_or((0, hits));
+        scanner.record(entry, line.number, &line.raw, hits);
+        at += count;
+    }
+    scanner.finish(out);
+}

@@ -1,0 +1,25 @@
+//! The typed model of each format, with its parser.
+//!
+//! Invariant: a parser never fails and never panics. It emits what it could read, with a span
+//! for every value, and knows nothing of scopes or of other files.
+
+mod format;
+mod reader;
+mod registry;
+mod tokens;
+
+pub mod gds;
+pub mod host;
+pub mod k8s;
+pub mod layout;
+pub mod log;
+pub mod manifest;
+pub mod mounts;
+
+pub use format::{Artifact, Checked, Format, Info, Origin, Probe};
+pub use reader::{Parsed, Reader};
+pub use registry::{FORMATS, info_named, read_text};
+pub use tokens::PciAddress;
+
+#[cfg(test)]
+pub use registry::parse_all;

@@ -1,0 +1,66 @@
+//! findmnt's tree, list and JSON forms.
+
+use serde::Deserialize;
+
+use super::mount::unescape;
+use super::{Mount, Options};
+use crate::sections::Line;
+
+#[derive(Deserialize)]
+struct Node {
+    target: Option<String>,
+    source: Option<String>,
+    fstype: Option<String>,
+    options: Option<String>,
+    #[serde(default, alias = "filesystems")]
+    children: Vec<Node>,
+}
+
+/// The mounts in `lines`, each with the line to cite.
+pub fn rows<'a>(lines: &[Line<'a>]) -> Vec<(Line<'a>, Mount)> {
+    let is_header = |line: &Line| line.trimmed().starts_with("TARGET") && line.text.contains("FSTYPE");
+    match lines.iter().position(is_header) {
+        Some(header) => {
+            lines[header + 1..].iter().map_while(|line| Some((line.clone(), table_row(line)?))).collect()
+        }
+        None => json_rows(lines).unwrap_or_default(),
+    }
+}
+
+/// Pastes collapse the columns, so a row is read from its right end.
+fn table_row(line: &Line) -> Option<Mount> {
+    let mut rest = line.trimmed().trim_start_matches(['|', '`', '-', ' ', '├', '└', '│', '─']);
+    let mut last_field = || {
+        let (head, field) = rest.rsplit_once([' ', '\t'])?;
+        rest = head.trim_end();
+        Some(field)
+    };
+    let (options, fstype, source) = (last_field()?, last_field()?, last_field()?);
+    // On a terminal findmnt cuts the options to the window, so nothing is made of an absent one.
+    rest.starts_with('/').then(|| mount(rest, source, fstype, Options::parse(options, false)))
+}
+
+fn mount(target: &str, source: &str, fstype: &str, options: Options) -> Mount {
+    // A bind mount's source is `/dev/x[/sub/dir]`.
+    let source = source.split("[/").next().unwrap_or(source);
+    Mount { source: unescape(source), target: unescape(target), fstype: fstype.to_owned(), options }
+}
+
+fn json_rows<'a>(lines: &[Line<'a>]) -> Option<Vec<(Line<'a>, Mount)>> {
+    lines.iter().take(3).find(|line| line.text.contains("\"filesystems\""))?;
+    let text: String = lines.iter().map(|line| &*line.text).collect();
+    let mut pending = vec![serde_json::from_str::<Node>(&text).ok()?];
+    let (mut rows, mut at) = (Vec::new(), 0);
+    while let Some(node) = pending.pop() {
+        pending.extend(node.children.into_iter().rev());
+        let Some(target) = node.target else { continue };
+        let quoted = format!("\"{target}\"");
+        at += lines[at..].iter().position(|line| line.text.contains(&quoted))?;
+        let options = node.options.map(|options| Options::parse(&options, true)).unwrap_or_default();
+        rows.push((
+            lines[at].clone(),
+            mount(&target, &node.source.unwrap_or_default(), &node.fstype.unwrap_or_default(), options),
+        ));
+    }
+    Some(rows)
+}

@@ -1,0 +1,125 @@
+//! One mount and its options.
+
+use serde::{Serialize, Serializer};
+
+use crate::source::{Storage, is_secret_key};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Mount {
+    pub source: String,
+    pub target: String,
+    pub fstype: String,
+    pub options: Options,
+}
+
+/// Mount options. Keys match whole, because `mountproto=tcp` is normal on an RDMA mount.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Options {
+    items: Vec<(String, Option<String>)>,
+    /// Whether the list is all there, so that an absent option is not set.
+    pub whole: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Transport {
+    Rdma,
+    Tcp,
+    Udp,
+}
+
+impl Options {
+    /// Reads a comma-separated list. Credentials are dropped here, and never reach a model.
+    pub fn parse(text: &str, whole: bool) -> Options {
+        let mut quoted = false;
+        let items = text.split(|c| {
+            quoted ^= c == '"';
+            c == ',' && !quoted
+        });
+        let item = |item: &str| match item.split_once('=') {
+            Some((key, _)) if is_secret_key(key) => (key.to_owned(), Some("…".to_owned())),
+            Some((key, value)) => (key.to_owned(), Some(value.to_owned())),
+            None => (item.to_owned(), None),
+        };
+        // A list that was wrapped has gained spaces.
+        let items: Vec<_> = items.map(|text| text.replace(' ', "")).filter(|text| !text.is_empty()).collect();
+        let is_elided = items.iter().any(|item| item.contains("...") || item.contains('…'));
+        Options { items: items.iter().map(|text| item(text)).collect(), whole: whole && !is_elided }
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.items.iter().any(|(name, _)| name == key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.items.iter().rev().find(|(name, _)| name == key)?.1.as_deref()
+    }
+
+    pub fn number(&self, key: &str) -> Option<u64> {
+        self.get(key)?.parse().ok()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    /// The transport of an NFS mount. The bare forms occur in fstab and in volume definitions.
+    pub fn transport(&self) -> Option<Transport> {
+        let bare = ["rdma", "tcp", "udp"].into_iter().find(|name| self.has(name));
+        match self.get("proto").or(bare)?.trim_end_matches('6') {
+            "rdma" => Some(Transport::Rdma),
+            "tcp" => Some(Transport::Tcp),
+            "udp" => Some(Transport::Udp),
+            _ => None,
+        }
+    }
+}
+
+impl Serialize for Options {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let items = self
+            .items
+            .iter()
+            .map(|(key, value)| value.as_ref().map_or(key.clone(), |value| format!("{key}={value}")));
+        serializer.serialize_str(&items.collect::<Vec<_>>().join(","))
+    }
+}
+
+impl Mount {
+    /// The kind of storage, as far as the mount alone tells. For md RAID it takes the members.
+    pub fn storage(&self) -> Option<Storage> {
+        Some(match &self.fstype[..] {
+            "nfs" | "nfs4" => Storage::Nfs,
+            "lustre" => Storage::Lustre,
+            "wekafs" => Storage::Weka,
+            "gpfs" => Storage::Gpfs,
+            "beegfs" | "beegfs_nodev" => Storage::Beegfs,
+            "scatefs" => Storage::Scatefs,
+            "virtiofs" => Storage::Virtiofs,
+            "panfs" => Storage::Panfs,
+            "ext4" | "xfs" | "" if self.source.starts_with("/dev/") => {
+                return Storage::of_device(&self.source);
+            }
+            "" if self.source.contains("@o2ib") || self.source.contains("@tcp") => Storage::Lustre,
+            "" if self.source.contains(":/") => Storage::Nfs,
+            "" if matches!(&self.source[..], "overlay" | "tmpfs") => Storage::Other,
+            "" | "autofs" | "auto" | "ext4" | "xfs" => return None,
+            _ => Storage::Other,
+        })
+    }
+}
+
+/// Whether `path` is `folder` or lies below it. `/mnt/ab` is not under `/mnt/a`.
+pub fn is_under(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder.trim_end_matches('/'))
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Undoes the kernel's octal escapes, such as `\040` for a space.
+pub(super) fn unescape(field: &str) -> String {
+    let escapes = [("\\040", " "), ("\\x20", " "), ("\\011", "\t"), ("\\043", "#"), ("\\134", "\\")];
+    if !field.contains('\\') {
+        return field.to_owned();
+    }
+    escapes.iter().fold(field.to_owned(), |text, (escape, plain)| text.replace(escape, plain))
+}

@@ -1,0 +1,124 @@
+//! What a parser writes to: spans, artifacts and problems.
+
+use super::log::MessageSet;
+use super::{Artifact, Format, Origin};
+use crate::sections::{Line, Place, Section};
+use crate::source::{FileName, Problem, Seen, Span, Timestamp};
+
+/// All that was read from some files.
+#[derive(Default)]
+pub struct Parsed {
+    pub artifacts: Vec<Artifact>,
+    pub problems: Vec<Problem>,
+}
+
+pub struct Reader<'a> {
+    pub messages: &'a MessageSet,
+    /// The place of what is emitted next.
+    pub place: Option<Place>,
+    /// The time of what is emitted next, where a log gives one.
+    pub time: Option<Timestamp>,
+    file: FileName,
+    in_session: bool,
+    /// The lines cited since the last artifact, which make up the next one.
+    cited: Vec<Span>,
+    parsed: Parsed,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(file: &FileName, messages: &'a MessageSet) -> Reader<'a> {
+        Reader {
+            messages,
+            place: None,
+            time: None,
+            file: file.clone(),
+            in_session: false,
+            cited: Vec::new(),
+            parsed: Parsed::default(),
+        }
+    }
+
+    /// Prepares for one parser's pass over a section.
+    pub(super) fn begin(&mut self, section: &Section) {
+        self.place.clone_from(&section.place);
+        self.in_session = section.command.is_some();
+        self.time = None;
+        self.cited.clear();
+    }
+
+    pub fn file(&self) -> &FileName {
+        &self.file
+    }
+
+    /// The last part of the file's path. Content decides a format, and this only breaks ties.
+    pub fn file_name(&self) -> &str {
+        self.file.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Cites a line as part of the next artifact.
+    pub fn span(&mut self, line: &Line) -> Span {
+        self.quote(line.number, &line.raw)
+    }
+
+    /// Cites only `text`, which is part of a line whose rest must not be shown.
+    pub fn quote(&mut self, number: u64, text: &str) -> Span {
+        let span = Span::new(&self.file, number, text);
+        self.cited.push(span.clone());
+        span
+    }
+
+    pub fn seen<T>(&mut self, line: &Line, value: T) -> Seen<T> {
+        Seen { value, span: self.span(line) }
+    }
+
+    /// Cites the section's command, as the evidence for what its output lacks.
+    pub fn prompt(&mut self, section: &Section) -> Option<Span> {
+        section.prompt.as_ref().map(|line| self.span(line))
+    }
+
+    /// Emits an artifact made of the lines cited since the last one. If none was, there is none.
+    pub fn emit<F: Format>(&mut self, model: F) {
+        if let Some((first, last)) = self.link_cited() {
+            self.emit_lines(model, first, last);
+        }
+    }
+
+    /// Makes the cited lines each other's context, and returns the first and the last.
+    pub(super) fn link_cited(&mut self) -> Option<(u64, u64)> {
+        let mut cited = std::mem::take(&mut self.cited);
+        Span::link_neighbours(&mut cited);
+        Some((cited.first()?.line(), cited.last()?.line()))
+    }
+
+    pub(super) fn emit_lines<F: Format>(&mut self, model: F, first_line: u64, last_line: u64) {
+        let origin = Origin {
+            file: self.file.clone(),
+            first_line,
+            last_line,
+            place: self.place.clone(),
+            in_session: self.in_session,
+            time: self.time.take(),
+        };
+        self.parsed.artifacts.push(Artifact::new(model, origin));
+    }
+
+    /// Notes something that could not be read. The message must not repeat the input's text.
+    pub fn problem(&mut self, line: u64, message: impl Into<String>) {
+        let problem = Problem::noted(self.file.clone(), message);
+        self.parsed.problems.push(Problem { line: Some(line), ..problem });
+    }
+
+    /// Notes that a limit cost part of the input.
+    pub fn limit(&mut self, line: u64, message: impl Into<String>) {
+        let problem = Problem::lost(self.file.clone(), message);
+        self.parsed.problems.push(Problem { line: Some(line), ..problem });
+    }
+
+    pub fn emitted(&self) -> &[Artifact] {
+        &self.parsed.artifacts
+    }
+
+    pub fn finish(self) -> Parsed {
+        self.parsed
+    }
+}

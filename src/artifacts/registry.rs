@@ -1,0 +1,133 @@
+//! The list of formats, and the dispatch of a file's sections to their parsers.
+
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+use super::{Format, Info, Reader, gds, host, k8s, log, manifest, mounts};
+use crate::sections::{self, Section};
+
+pub struct Entry {
+    pub info: &'static Info,
+    parse: fn(&Section, &mut Reader),
+}
+
+const fn entry<F: Format>() -> Entry {
+    Entry { info: F::INFO, parse: F::parse }
+}
+
+/// Every format. The collector and the documentation follow this order.
+pub static FORMATS: &[Entry] = &[
+    entry::<manifest::Manifest>(),
+    entry::<host::Uname>(),
+    entry::<host::OsRelease>(),
+    entry::<host::Cmdline>(),
+    entry::<host::Modules>(),
+    entry::<host::Modinfo>(),
+    entry::<host::Kallsyms>(),
+    entry::<host::GpuDriver>(),
+    entry::<host::Packages>(),
+    entry::<host::BlockDevices>(),
+    entry::<host::DeviceListing>(),
+    entry::<host::Environment>(),
+    entry::<host::Action>(),
+    entry::<host::FailedCommand>(),
+    entry::<mounts::MountTable>(),
+    entry::<mounts::Fstab>(),
+    entry::<mounts::MountFailure>(),
+    entry::<gds::CufileJson>(),
+    entry::<log::CufileLog>(),
+    entry::<log::KernelLog>(),
+    entry::<log::ConsoleLog>(),
+    entry::<gds::NvfsStats>(),
+    entry::<gds::NvfsFiles>(),
+    entry::<gds::PeerAffinity>(),
+    entry::<gds::PeerDistance>(),
+    entry::<gds::GdsStats>(),
+    entry::<gds::Gdscheck>(),
+    entry::<gds::Gdsio>(),
+    entry::<k8s::Workload>(),
+    entry::<k8s::PodDescription>(),
+    entry::<k8s::ContainerLaunch>(),
+    entry::<k8s::Scc>(),
+    entry::<k8s::Rejection>(),
+    entry::<k8s::Claim>(),
+    entry::<k8s::PersistentVolume>(),
+    entry::<k8s::StorageClass>(),
+    entry::<k8s::ClusterNode>(),
+    entry::<k8s::Namespace>(),
+    entry::<k8s::ConfigMap>(),
+    entry::<k8s::GpuOperator>(),
+    entry::<k8s::NetworkOperator>(),
+    entry::<k8s::OperatorLog>(),
+];
+
+/// All markers in one automaton, with the index of each one's format.
+static MARKERS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
+    let markers = FORMATS.iter().enumerate();
+    let markers = markers.flat_map(|(at, entry)| entry.info.markers.iter().map(move |m| (*m, at)));
+    let (literals, owners): (Vec<&str>, Vec<usize>) = markers.unzip();
+    let automaton = AhoCorasick::builder().kind(Some(AhoCorasickKind::DFA)).build(literals);
+    (automaton.expect("the markers are few and short"), owners)
+});
+
+pub fn info_named(name: &str) -> Option<&'static Info> {
+    FORMATS.iter().map(|entry| entry.info).find(|info| info.name == name)
+}
+
+/// Reads a whole file.
+pub fn read_text(text: &str, out: &mut Reader) {
+    if is_source_code(text) {
+        return;
+    }
+    let mut sections = sections::split(text);
+    if sections.is_empty() {
+        sections.push(Section::default());
+    }
+    for section in &sections {
+        let before = out.emitted().len();
+        out.begin(section);
+        // A message inside a manifest is an argument or an annotation, and was not logged.
+        let rest = k8s::read_documents(section, out);
+        let section = rest.as_ref().unwrap_or(section);
+        read_section(section, out);
+        out.begin(section);
+        log::read_section(section, out);
+        out.begin(section);
+        host::FailedCommand::note(section, before, FORMATS.iter().map(|entry| entry.info), out);
+    }
+}
+
+/// Runs the parser of each format that the section may hold. Logs are read apart.
+pub(super) fn read_section(section: &Section, out: &mut Reader) {
+    let (automaton, owners) = &*MARKERS;
+    let mut marked = vec![false; FORMATS.len()];
+    // The file's name is searched too, for the few files that are just a number or empty.
+    let name = format!("/{}\n", out.file());
+    let texts = section.lines.iter().map(|line| &*line.text).chain([&name[..]]);
+    for found in texts.flat_map(|text| automaton.find_overlapping_iter(text)) {
+        marked[owners[found.pattern()]] = true;
+    }
+    for (entry, marked) in FORMATS.iter().zip(marked) {
+        if marked || entry.info.asking(section).is_some() {
+            out.begin(section);
+            (entry.parse)(section, out);
+        }
+    }
+}
+
+/// Scripts and programs are full of the messages that they print or look for.
+fn is_source_code(text: &str) -> bool {
+    let mut head = text.lines().take(60);
+    text.starts_with("#!")
+        || head.any(|line| line.starts_with("#include <") || line.starts_with("#include \""))
+}
+
+/// The models of one format in a text.
+#[cfg(test)]
+pub fn parse_all<F: Format + Clone>(text: &str) -> Vec<F> {
+    let messages = log::MessageSet::new(Vec::new());
+    let mut out = Reader::new(&"input".into(), &messages);
+    read_text(text, &mut out);
+    out.finish().artifacts.iter().filter_map(|artifact| artifact.model::<F>().cloned()).collect()
+}
