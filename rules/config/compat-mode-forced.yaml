@@ -1,0 +1,36 @@
+id: compat-mode-forced
+title: Compatible mode is forced
+severity: error
+shows_fallback: true
+depth: 6
+explains: [compat-mode-active]
+messages:
+  forced: { from: cufile, text: [forcing cufile into compatible mode] }
+when:
+  - any: [scope.config.forced, log.forced]
+message: >-
+  {% if scope.config.forced_by_variable %}`CUFILE_FORCE_COMPAT_MODE` is true
+  {%- elif shown(scope.config.forced) %}`force_compat_mode` is true in cufile.json
+  {%- else %}The process was forced into compatible mode, by `CUFILE_FORCE_COMPAT_MODE` or by its cufile.json{% endif %},
+  so all I/O goes through the CPU.
+why: >-
+  The setting is for comparisons, and wins over `allow_compat_mode: false`. It also hides the
+  nvidia-fs version and every route from gdscheck.
+who: "{{ 'Application owner' if scope.config.forced_by_variable else 'Node admin' }}"
+fix: Set `properties.force_compat_mode` to false in cufile.json, unset `CUFILE_FORCE_COMPAT_MODE`, and restart the application.
+check: "`gdscheck -p` shows `force_compat_mode : false`, and a route in the storage's row."
+tests:
+  - name: by key
+    input: "properties.force_compat_mode : true\n"
+    expect: error
+  - name: by variable, in any case
+    input: "CUFILE_FORCE_COMPAT_MODE=TRUE\n"
+    expect: error
+  - name: the library ignores 1
+    input: "CUFILE_FORCE_COMPAT_MODE=1\n"
+    expect: quiet
+  - name: the variable beats the key
+    files:
+      cufile.json: '{"properties": {"force_compat_mode": true}}'
+      env.txt: "CUFILE_FORCE_COMPAT_MODE=false\n"
+    expect: quiet

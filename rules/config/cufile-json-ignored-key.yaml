@@ -1,0 +1,26 @@
+id: cufile-json-ignored-key
+title: A key in cufile.json is ignored
+severity: warning
+for_each: { key: scope.config.ignored }
+when:
+  - key.key
+subject: "{{ key.key }}"
+message: libcufile ignores `{{ key.key }}`. The key that it reads is `{{ key.intended }}`.
+why: >-
+  A misspelt or misplaced key raises no error, so its setting silently keeps the default. gdscheck
+  prints some settings under names that the file does not accept.
+who: Node admin
+fix: Rename or move it to `{{ key.intended }}`.
+check: "`gdscheck -p` shows the intended value."
+tests:
+  - name: gdscheck's name for the setting
+    input: '{"properties": {"use_compat_mode": false}}'
+    expect: warning
+    says: properties.allow_compat_mode
+  - name: the old name of the denylist
+    input: '{"blacklist": {"mounts": ["/data"]}}'
+    expect: warning
+    says: denylist.mounts
+  - name: a key from a newer release
+    input: '{"properties": {"allow_compat_mode": true, "rdma_multipath_enabled": true}}'
+    expect: quiet

@@ -1,0 +1,60 @@
+id: cufile-json-invalid
+title: cufile.json is invalid
+severity: error
+depth: 9
+explains: [compat-mode-active, cuda-init-failed, nvidia-fs-not-loaded]
+messages:
+  parse: { from: console, text: ["parsing error, invalid json config", "cuFile configuration load error", CU_FILE_DRIVER_INVALID_PROPS, nvidia-fs invalid property] }
+  key: { from: console, text: ["error reading config "], regex: 'error reading config (?P<key>[a-z]+\.[\w.]+)' }
+cases:
+  - when: [scope.config.faults, shown(scope.gdscheck.started), not log.parse, not log.key]
+    severity: warning
+    confidence: medium
+    message: >-
+      libcufile would refuse this cufile.json: {{ scope.config.faults[0].reason }}. gdscheck started
+      all the same, so it read another file or an earlier version, or the copy was damaged.
+  - when:
+      - scope.config.faults
+      - any: [log.parse, log.key, "true"]
+    message: >-
+      libcufile refuses cufile.json, and does not start:
+      {{ scope.config.faults | map(attribute='reason') | join('; ') }}.
+  - when: [log.key]
+    message: libcufile refuses the value of `{{ log.key[0].key }}` in cufile.json, and does not start.
+  - when: [log.parse]
+    message: libcufile cannot load cufile.json, and does not start (error 5002).
+why: >-
+  Comments are allowed. A trailing comma, a wrong type or a value out of range is fatal, with no
+  fallback and no cufile.log.
+who: Node admin
+fix: >-
+  {% if shown(scope.config.faults) %}Correct the quoted line of cufile.json.
+  {% else %}Correct cufile.json. Given the file, gdsdoctor points at the place.{% endif %}
+check: "`gdscheck -p` prints its report."
+tests:
+  - name: a trailing comma
+    input: |
+      {
+        "properties": {
+          "allow_compat_mode": true,
+        }
+      }
+    expect: error
+    says: trailing comma
+  - name: a quoted boolean
+    input: '{"properties": {"allow_compat_mode": "false"}}'
+    expect: error
+  - name: the library's own words
+    input: " error reading config properties.io_batchsize\n"
+    expect: error
+  - name: an old release accepts a large per-buffer size
+    files:
+      cufile.json: '{"properties": {"per_buffer_cache_size_kb": 4096}}'
+      version.txt: "GDS release version: 1.11.1.6\n"
+    expect: quiet
+  - name: comments
+    input: |
+      { // site settings
+        "properties": { /* strict */ "allow_compat_mode": false }
+      }
+    expect: quiet

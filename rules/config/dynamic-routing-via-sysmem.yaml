@@ -1,0 +1,18 @@
+id: dynamic-routing-via-sysmem
+title: Dynamic routing prefers host memory
+severity: warning
+explains: [posix-io-observed]
+when:
+  - scope.config.routes_via_sysmem
+message: Dynamic routing is on with `SYS_MEM` first, so I/O to network storage is routed through host memory.
+why: Such requests are counted as `posix`, although nothing is broken.
+who: Node admin
+fix: Put `GPU_MEM_NVLINKS` and `GPU_MEM` before `SYS_MEM` in `properties.rdma_dynamic_routing_order`, or turn dynamic routing off.
+check: "`gds_stats -p PID -l 3` shows `posix=0`."
+tests:
+  - name: host memory first
+    input: '{"properties": {"rdma_dynamic_routing": true, "rdma_dynamic_routing_order": ["SYS_MEM"]}}'
+    expect: warning
+  - name: the order has no effect with routing off
+    input: '{"properties": {"rdma_dynamic_routing": false, "rdma_dynamic_routing_order": ["SYS_MEM"]}}'
+    expect: quiet

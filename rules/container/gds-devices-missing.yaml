@@ -1,0 +1,124 @@
+id: gds-devices-missing
+title: No /dev/nvidia-fs
+severity: error
+closes: [nvfs]
+depth: 4
+explains: [compat-mode-active]
+applies:
+  - not scope.bypasses_module
+  - scope.is_container or scope.platform.has_gpu or scope.uses_gds or 'lsmod' not in scope.collected
+  - shown(scope.container.uses_gpu) != false or scope.uses_gds
+when:
+  - not scope.devices.present
+subject: /dev/nvidia-fs*
+message: >-
+  {% if scope.is_container %}The container has no /dev/nvidia-fs*{% else %}There is no /dev/nvidia-fs*{% endif %}
+  {%- if shown(scope.driver.loaded) %}, although the module is loaded on the node.
+  {%- elif shown(scope.driver.loaded) == false %}.
+  {%- else %}. Either nvidia-fs is not loaded on the node, or its devices were not passed in.{% endif %}
+  {% if scope.is_container and shown(scope.devices.in_driver_root) == false %}The GPU Operator's driver root, where the toolkit looks for them, lacks them too.{% endif %}
+why: >-
+  cuFile reaches nvidia-fs only through those devices. Without them every row of gdscheck is
+  unsupported, whatever the storage and the network can do.
+who: >-
+  {% set remedy = scope.container.remedy if scope.is_container else '' %}
+  {{ 'Node admin' if not remedy else 'Cluster admin' if remedy in ['enable-cdi', 'enable-plugin-gds', 'find-mode'] else 'Workload owner' }}
+fix: >-
+  {% set remedy = scope.container.remedy if scope.is_container else '' %}
+  {% if remedy and shown(scope.driver.loaded) is none %}First check that `lsmod` on the node lists nvidia_fs.{% endif %}
+  {% if remedy == 'set-variable' %}Set `NVIDIA_GDS=enabled` on the {{ 'Run:ai workload' if scope.container.is_runai else 'container' }}, and start it again.
+  {% if not shown(scope.container.mode) %}Under CDI or CRI-O the variable is not read, so if the devices are still missing, send the GPU Operator's ClusterPolicy.{% endif %}
+  {% elif remedy == 'find-mode' %}`NVIDIA_GDS=enabled` is set and had no effect, as happens under CDI or CRI-O. Make sure that `cdi.enabled` and `gds.enabled` are both true in the GPU Operator's ClusterPolicy, and then recreate the pod.
+  {% elif remedy == 'enable-cdi' %}Turn on CDI and GDS in the GPU Operator, so that the device plugin adds the devices. Then recreate the pod, with a whole GPU.
+  {% elif remedy == 'enable-plugin-gds' %}Have the device plugin add the devices, and then recreate the pod.
+  {% elif remedy == 'whole-gpu' %}Request a whole GPU. A fraction bypasses the device plugin, which is what adds the devices in this cluster.
+  {% elif remedy == 'recreate' %}Recreate the container, which may have started before the module was loaded.
+  {% if scope.container.runtime == 'kubernetes' %}If that is not enough, restart the node's device plugin pod, which looks for the devices only as it starts.{% endif %}
+  {% elif remedy == 'docker' %}Start the container with the `nvidia` runtime and `NVIDIA_GDS=enabled`. `--gpus` alone never reads that variable.
+  {% elif remedy == 'enroot' %}Let enroot bind the host's /dev by unsetting `ENROOT_RESTRICT_DEV`, and mount /run/udev.
+  {% elif remedy == 'apptainer' %}Run with `--nv` and without `--contain`, and bind /run/udev.
+  {% else %}Load nvidia-fs, which creates the devices. If this listing is from a container, pass them in with `NVIDIA_GDS=enabled`.{% endif %}
+  {% if remedy and scope.container.runtime == 'kubernetes' %}Do not make the pod privileged or root, and do not widen its SCC.{% endif %}
+run: |
+  {% set remedy = scope.container.remedy if scope.is_container else '' %}
+  {% set patch = (scope.container.client or '') ~ ' patch clusterpolicies.nvidia.com ' ~ (scope.operators.policy_name | sh) ~ ' --type merge -p' %}
+  {% if remedy == 'set-variable' and scope.container.is_runai %}
+  spec:
+    environment:
+      items:
+        NVIDIA_GDS:
+          value: enabled
+  {% elif remedy == 'set-variable' %}
+  env:
+    - name: NVIDIA_GDS
+      value: enabled
+  {% elif remedy == 'enable-cdi' %}
+  {{ patch }} '{"spec":{"cdi":{"enabled":true},"gds":{"enabled":true}}}'
+  {% elif remedy == 'enable-plugin-gds' and shown(scope.operators.gds_disabled) %}
+  {{ patch }} '{"spec":{"gds":{"enabled":true}}}'
+  {% elif remedy == 'enable-plugin-gds' %}
+  devicePlugin:
+    env:
+      - name: GDS_ENABLED
+        value: "true"
+  {% elif remedy == 'docker' %}
+  docker run --runtime=nvidia --gpus all --env NVIDIA_GDS=enabled ...
+  {% elif remedy == 'enroot' %}
+  srun --container-mounts=/run/udev:/run/udev:ro ...
+  {% elif remedy == 'apptainer' %}
+  apptainer exec --nv --bind /run/udev:/run/udev:ro ...
+  {% elif not remedy %}
+  sudo modprobe nvidia_fs
+  {% endif %}
+caution: >-
+  {% if scope.is_container and scope.container.remedy in ['enable-cdi', 'enable-plugin-gds', 'find-mode'] %}
+  This restarts the GPU Operator's pods and changes how every new GPU pod gets its devices, so use a
+  maintenance window. Setting the values back undoes it.{% endif %}
+check: "`{{ 'ls /dev/nvidia-fs*' | via(scope.exec) }}` lists 16 devices."
+tests:
+  - name: a pod whose cluster is not shown
+    input: |
+      $ kubectl -n ml exec train-0 -- sh -c 'ls -l /dev/nvidia-fs*'
+      ls: cannot access '/dev/nvidia-fs*': No such file or directory
+    expect: error
+    says: "name: NVIDIA_GDS"
+  - name: a Run:ai workload
+    input: |
+      $ oc -n runai-ml exec train-0 -- sh -c 'ls -l /dev/nvidia-fs*'
+      ls: cannot access '/dev/nvidia-fs*': No such file or directory
+    expect: error
+    says: "items:"
+  - name: under the CRI-O hook the variable is no fix
+    files:
+      policy.yaml: |
+        kind: ClusterPolicy
+        spec: {cdi: {enabled: false}, gds: {enabled: true}, operator: {defaultRuntime: crio}}
+      shell.txt: |
+        $ oc exec train-0 -- sh -c 'ls -l /dev/nvidia-fs*'
+        ls: cannot access '/dev/nvidia-fs*': No such file or directory
+    expect: error
+    says: Turn on CDI
+  - name: Docker
+    input: |
+      $ docker run --rm -it --gpus all trainer:1 bash
+      root@0123456789ab:/# ls /dev/nvidia*
+      /dev/nvidia-uvm  /dev/nvidia0  /dev/nvidiactl
+    expect: error
+    says: --runtime=nvidia
+  - name: enroot under Slurm
+    input: |
+      $ srun --container-image=trainer.sqsh --pty bash
+      me@gpu-01:/$ ls /dev/nvidia-fs*
+      ls: cannot access '/dev/nvidia-fs*': No such file or directory
+    expect: error
+    says: ENROOT_RESTRICT_DEV
+  - name: a glob that no shell expanded
+    input: |
+      $ kubectl exec train-0 -- ls /dev/nvidia-fs*
+      ls: cannot access '/dev/nvidia-fs*': No such file or directory
+    expect: quiet
+  - name: P2PDMA needs no devices
+    input: |
+      NVMe : p2pdma, compat
+      ls: cannot access '/dev/nvidia-fs*': No such file or directory
+    expect: quiet

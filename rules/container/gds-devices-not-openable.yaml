@@ -1,0 +1,51 @@
+id: gds-devices-not-openable
+title: The GDS devices cannot be opened
+severity: error
+closes: [nvfs]
+depth: 4
+explains: [compat-mode-active]
+messages:
+  selinux: { from: console, text: ["tclass=chr_file"], regex: 'denied.*name="nvidia-fs.*permissive=0' }
+  audit: { from: kernel, text: ["tclass=chr_file"], regex: 'denied.*name="nvidia-fs.*permissive=0', stage: uptime }
+applies:
+  - shown(scope.devices.present) != false and not shown(scope.gdscheck.module_seen)
+cases:
+  - when:
+      - any: [log.selinux, shown(log.audit)]
+    message: SELinux denies opening /dev/nvidia-fs*.
+    fix: Let the container runtime create the devices, by `NVIDIA_GDS=enabled` or the device plugin, in place of mounting the host's.
+  - when: [shown(scope.devices.denied)]
+    message: /dev/nvidia-fs* is there, and opening it is denied.
+  - when: [shown(scope.container.delivery) == 'host-path', shown(scope.devices.present), shown(scope.gdscheck.module_seen) == false]
+    confidence: medium
+    message: The devices are listed and cuFile cannot use them. They come from a bind mount, which the device cgroup does not allow to be opened.
+  - when: [shown(scope.container.delivery) == 'host-path']
+    severity: warning
+    confidence: medium
+    message: The devices come from a bind mount in an unprivileged container, so they will be listed and probably cannot be opened.
+why: The devices are open to every user. What refuses them is the container's device cgroup, which a mount does not change.
+who: Workload owner
+fix: >-
+  Remove the mount of the devices, and have them injected: by `NVIDIA_GDS=enabled`, by the device
+  plugin, or under Docker by `--device` for each. Root and extra capabilities do not help.
+check: "`{{ ': < /dev/nvidia-fs0' | via(scope.exec) }}` prints no error."
+tests:
+  - name: the open fails
+    input: "cat: /dev/nvidia-fs0: Operation not permitted\n"
+    expect: error
+  - name: predicted from a hostPath
+    input: |
+      kind: Pod
+      metadata: {name: train-0}
+      spec:
+        containers: [{name: main, volumeMounts: [{name: gds, mountPath: /dev/nvidia-fs0}]}]
+        volumes: [{name: gds, hostPath: {path: /dev/nvidia-fs0}}]
+    expect: warning
+  - name: a privileged container can open them
+    input: |
+      kind: Pod
+      metadata: {name: train-0}
+      spec:
+        containers: [{name: main, securityContext: {privileged: true}, volumeMounts: [{name: gds, mountPath: /dev}]}]
+        volumes: [{name: gds, hostPath: {path: /dev}}]
+    expect: quiet

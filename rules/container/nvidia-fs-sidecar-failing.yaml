@@ -1,0 +1,36 @@
+id: nvidia-fs-sidecar-failing
+title: nvidia-fs-ctr is failing
+severity: error
+closes: [nvfs]
+depth: 5
+host_wide: true
+explains: [nvidia-fs-not-loaded]
+applies:
+  - scope.operators.sidecar_trouble
+message: >-
+  The driver pod's nvidia-fs-ctr container, which loads nvidia-fs, is not running ({{ scope.operators.sidecar_trouble }})
+  {%- if shown(scope.operators.sidecar_reason) %}: {{ scope.operators.sidecar_reason }}{% endif %}.
+why: Until that container runs, the node has no nvidia-fs, and the operator's other pods on it may wait too.
+who: Cluster admin
+fix: >-
+  {% if 'Pull' in scope.operators.sidecar_trouble %}Check `gds.repository` and `gds.version` in the ClusterPolicy. The operator appends the
+  node's OS to the version, and an image with that tag has to exist.
+  {% else %}Read its log. On OpenShift the compiler's output is in the openshift-driver-toolkit-ctr container.{% endif %}
+run: kubectl -n OPERATOR_NAMESPACE logs DRIVER_POD -c nvidia-fs-ctr --previous
+check: The driver pod is ready, and `lsmod` on the node lists nvidia_fs.
+tests:
+  - name: a crash loop
+    input: |
+      kind: Pod
+      metadata: {name: nvidia-driver-daemonset-x1}
+      spec: {nodeName: gpu-01, containers: [{name: nvidia-fs-ctr}]}
+      status:
+        containerStatuses: [{name: nvidia-fs-ctr, state: {waiting: {reason: CrashLoopBackOff}}}]
+    expect: error
+  - name: the waiting message is in every healthy spec
+    input: |
+      kind: Pod
+      metadata: {name: nvidia-driver-daemonset-x1}
+      spec:
+        containers: [{name: nvidia-fs-ctr, args: ["echo Waiting for nvidia-driver to be installed...; nvidia-gds-driver install"]}]
+    expect: quiet

@@ -1,0 +1,31 @@
+id: rdma-devices-missing
+title: The container has no RDMA devices
+severity: error
+depth: 5
+explains: [userspace-rdma-unavailable]
+for_each: { path: paths }
+applies:
+  - scope.is_container
+  - shown(path.storage) in ['weka', 'gpfs']
+when:
+  - not scope.devices.verbs
+message: The container has no /dev/infiniband/uverbs*, which cuFile needs for {{ path.storage | label }}.
+why: For WEKA and Storage Scale, cuFile does RDMA from inside the container.
+who: Workload owner
+fix: >-
+  Request an RDMA device from the cluster's RDMA device plugin, or set `NVIDIA_MOFED=enabled`. Add
+  the `IPC_LOCK` capability, and give the container an address on the storage network.
+check: "`{{ 'ls /dev/infiniband' | via(scope.exec) }}` lists `uverbs0` and `rdma_cm`."
+tests:
+  - name: WEKA
+    input: |
+      $ kubectl exec train-0 -- sh -c 'mount; ls /dev/infiniband'
+      fs1 on /weka type wekafs (rw,writecache)
+      ls: cannot access '/dev/infiniband': No such file or directory
+    expect: error
+  - name: NFS needs none
+    input: |
+      $ kubectl exec train-0 -- sh -c 'mount; ls /dev/infiniband'
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,mountproto=tcp,addr=192.0.2.9)
+      ls: cannot access '/dev/infiniband': No such file or directory
+    expect: quiet

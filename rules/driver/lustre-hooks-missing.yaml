@@ -1,0 +1,38 @@
+id: lustre-hooks-missing
+title: The Lustre client has no GDS hooks
+severity: error
+closes: [nvfs]
+depth: 3
+explains: [no-direct-route]
+for_each: { path: paths }
+messages:
+  non_gpl: { from: kernel, text: [non-GPLONLY symbol lustre_], touches: lustre }
+applies:
+  - path.storage == 'lustre'
+  - not path.mount_failure
+  - not shown(scope.config.forced)
+  - shown(scope.driver.loaded) != false and shown(scope.devices.present) != false
+cases:
+  - when: [not path.routes, scope.gdscheck.module_seen, shown(path.hooks) != true]
+  - when:
+      - any: [shown(path.hooks) == false and scope.driver.loaded, log.non_gpl]
+      - not shown(path.routes)
+message: nvidia-fs is loaded, but the Lustre client has not registered with it. gdscheck's `DDN EXAScaler` row stands for all Lustre.
+why: LNet has the hooks only in Lustre 2.15 or later built with GDS, or in EXAScaler 5.2 or later.
+who: Node admin
+fix: Install the vendor's GDS-enabled client, or build 2.15 or later with `--with-cuda` and `--with-gds`.
+caution: Replacing the client needs every Lustre mount unmounted, so drain the node.
+check: "`grep lustre_v1_register_nvfs /proc/kallsyms` prints a line, and the `DDN EXAScaler` row offers a route."
+tests:
+  - name: the row, with the module loaded
+    input: |
+      192.0.2.2@o2ib:/fs on /lustre type lustre (rw,flock)
+      nvidia_fs version:  2.24 libcufile version: 2.12
+      DDN EXAScaler : Unsupported
+    expect: error
+  - name: the row offers a route
+    input: |
+      192.0.2.2@o2ib:/fs on /lustre type lustre (rw,flock)
+      nvidia_fs version:  2.24 libcufile version: 2.12
+      DDN EXAScaler : nvfs, compat
+    expect: quiet

@@ -1,0 +1,80 @@
+id: nvidia-fs-not-loaded
+title: nvidia-fs is not loaded
+severity: error
+closes: [nvfs]
+depth: 4
+host_wide: true
+explains: [compat-mode-active, gds-devices-missing]
+messages:
+  absent: { from: cufile, text: [failed to open /proc/driver/nvidia-fs/devcount] }
+  fatal: { from: console, text: [nvidia-fs.ko driver not loaded, nvidia-fs driver is not loaded, CU_FILE_DRIVER_NOT_INITIALIZED] }
+  open: { from: console, text: [cuFileDriverOpen, cuFile driver], regex: '\b5001\b' }
+applies:
+  - not scope.bypasses_module
+  - scope.platform.has_gpu or scope.uses_gds or scope.is_container or shown(scope.driver.loaded) == false and 'lsmod' not in scope.collected
+cases:
+  - when: [not scope.driver.loaded]
+  - when:
+      - any: [log.absent, log.fatal, log.open]
+      - not shown(scope.driver.loaded)
+      - not scope.is_container or shown(log.absent)
+  - when: [log.absent, shown(scope.driver.loaded)]
+    severity: warning
+    effect: doubts
+    message: A process found nvidia-fs not loaded, and an undated listing shows it loaded.
+    fix: If the module was loaded after that run, restart the application and send its new log.
+    run: ""
+message: >-
+  The nvidia-fs kernel module is not loaded{{ ' on the node' if scope.is_container else '' }},
+  and no other direct route is shown.
+  {% if log.fatal or log.open %}Fallback is off, so cuFile does not start (error 5001).{% endif %}
+  {% if shown(scope.driver.gpu_open) == false %}The GPU driver is the proprietary one.{% endif %}
+why: >-
+  Every direct route except P2PDMA and C2C needs the module. Without it cuFile uses POSIX I/O, or
+  fails to start if fallback is off.
+who: Node admin
+fix: >-
+  {% if shown(scope.operators.gds_disabled) %}Turn GDS on in the GPU Operator, which manages the driver here.
+  {% else %}Load the module, and have it load at boot. If modprobe cannot find it, install the
+  `nvidia-gds` package. If it fails otherwise, the kernel log gives the reason.{% endif %}
+run: |
+  {% if shown(scope.operators.gds_disabled) %}
+  kubectl patch clusterpolicies.nvidia.com {{ scope.operators.policy_name | sh }} --type merge -p '{"spec":{"gds":{"enabled":true}}}'
+  {% else %}
+  sudo modprobe nvidia_fs || sudo dmesg | tail -n 20
+  echo nvidia_fs | sudo tee /etc/modules-load.d/nvidia-fs.conf
+  {% endif %}
+caution: >-
+  {% if shown(scope.operators.gds_disabled) %}This restarts the driver pods, and with them every GPU workload. Set the value back to undo it.
+  {% elif scope.is_container %}A container that is already running has to be recreated afterwards.{% endif %}
+check: "`gdscheck -p` prints `nvidia_fs version:` in its banner."
+tests:
+  - name: the banner lacks the module
+    input: |
+      GDS release version: 1.13.1.3
+      libcufile version: 2.12
+      NFS : Unsupported
+    expect: error
+  - name: an application relays the error
+    input: "RuntimeError: cuFile error at: shim.cpp:88: nvidia-fs driver is not loaded. Set allow_compat_mode\n"
+    expect: error
+    says: error 5001
+  - name: in a container the banner says nothing about the node
+    input: |
+      $ kubectl exec train-0 -- gdscheck -p
+      GDS release version: 1.13.1.3
+      libcufile version: 2.12
+    expect: quiet
+  - name: P2PDMA needs no module
+    input: |
+      GDS release version: 1.16.1.26
+      nvidia_fs minimum version: 2.12
+      NVMe : p2pdma, compat
+    expect: quiet
+    verdict: ready
+  - name: a machine without a GPU
+    input: |
+      $ lsmod
+      Module    Size  Used by
+      xfs    2510848  1
+    expect: quiet

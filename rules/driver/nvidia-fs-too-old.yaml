@@ -1,0 +1,25 @@
+id: nvidia-fs-too-old
+title: nvidia-fs is older than the library needs
+severity: error
+closes: [nvfs]
+depth: 5
+explains: [compat-mode-active, nvme-hooks-missing, rpcrdma-hooks-missing]
+messages:
+  mismatch: { from: console, text: [nvidia-fs driver version mismatch, CU_FILE_DRIVER_VERSION_MISMATCH] }
+cases:
+  - when: [shown(scope.driver.minimum), shown(scope.driver.version) is older_than(scope.driver.minimum)]
+    message: nvidia-fs {{ scope.driver.version }} is older than {{ scope.driver.minimum }}, the least that this libcufile accepts.
+  - when: [log.mismatch]
+    message: libcufile does not accept the loaded version of nvidia-fs (error 5004).
+why: The library and the module need not be from one release, but the library has a minimum.
+who: Node admin
+fix: Install a current nvidia-fs package, and reload the module.
+caution: Stop the jobs that use GDS before reloading.
+check: "`gdscheck -v` shows an `nvidia_fs version` at or above the minimum beside it."
+tests:
+  - name: below the minimum
+    input: "nvidia_fs version:  2.7 nvidia_fs minimum version: 2.12\n"
+    expect: error
+  - name: above it by number, though not as text
+    input: "nvidia_fs version:  2.17 libcufile version: 2.4\n"
+    expect: quiet

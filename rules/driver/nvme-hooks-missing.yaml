@@ -1,0 +1,56 @@
+id: nvme-hooks-missing
+title: The NVMe driver has no GDS hooks
+severity: error
+closes: [nvfs]
+depth: 3
+explains: [no-direct-route]
+for_each: { path: paths }
+messages:
+  unregistered: { from: cufile, text: [NVMe Driver not registered with nvidia-fs], stage: file, touches: nvme }
+  non_gpl: { from: kernel, text: [non-GPLONLY symbol nvme_], touches: nvme }
+applies:
+  - path.storage in ['nvme', 'nvmeof']
+  - not path.bypasses_module
+  - not shown(scope.config.forced)
+  - shown(scope.driver.loaded) != false and shown(scope.devices.present) != false
+cases:
+  - when:
+      - any: [log.unregistered, log.non_gpl]
+      - not scope.is_container or shown(scope.gdscheck.module_seen) != false
+  - when: [not path.routes, scope.gdscheck.module_seen, shown(path.hooks) != true]
+  - when: [not path.routes, scope.gdscheck.module_seen, path.hooks]
+    confidence: medium
+    message: >-
+      The NVMe driver has GDS hooks, but nvidia-fs has not taken them up. From 2.28.2 it looks for
+      only one of their two versions, depending on the kernel that it was built on.
+  - when: [shown(path.hooks) == false, scope.driver.loaded, not shown(path.routes)]
+message: >-
+  nvidia-fs is loaded, but the running {{ path.storage | label }} driver has not registered with it.
+  {% if shown(path.stock_driver) %}It is the kernel's stock driver.{% endif %}
+why: >-
+  The stock nvme driver has no nvidia-fs hooks, and nothing logs their absence. RAID, the IOMMU and
+  the PCIe topology have no bearing on this row.
+who: Node admin
+fix: >-
+  Install the patched driver from DOCA or MLNX_OFED (`mlnx-nvme-dkms` or `kmod-mlnx-nvme`), or boot
+  NVIDIA's kernel flavour. Rebuild the initramfs, which otherwise loads the old one, and reboot.
+  With kernel 6.2, CUDA 12.8 and an Ampere GPU or newer, P2PDMA is an alternative that needs no patch.
+caution: This replaces the driver of what may be the boot disk. Keep the previous kernel to boot from.
+check: "`grep 'nvme.*register_nvfs' /proc/kallsyms` prints two lines, and gdscheck's NVMe row offers a route."
+tests:
+  - name: cuFile says so
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:199 NVMe Driver not registered with nvidia-fs!!!\n"
+    expect: error
+  - name: the row, with the module loaded
+    input: |
+      /dev/nvme1n1 on /scratch type xfs (rw,noatime)
+      nvidia_fs version:  2.24 libcufile version: 2.12
+      NVMe : Unsupported
+    expect: error
+  - name: NVMe is not the target
+    input: |
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,mountproto=tcp,addr=192.0.2.9)
+      nvidia_fs version:  2.24 libcufile version: 2.12
+      NVMe : Unsupported
+      NFS  : Supported
+    expect: quiet

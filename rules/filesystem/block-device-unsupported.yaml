@@ -1,0 +1,43 @@
+id: block-device-unsupported
+title: The block device has no direct route
+severity: error
+depth: 4
+explains: [no-direct-route]
+for_each: { path: paths }
+messages:
+  device: { from: cufile, text: [Unsupported block device], regex: 'device\s*:?\s*(?P<device>/dev/\S+)?', stage: file }
+  raid: { from: cufile, text: [RAID level not supported, RAID member not supported, Unsupported RAID], stage: file }
+cases:
+  - when: [shown(path.mount.device_fault.kind) == 'device-mapper']
+    message: "{{ path.name }} is on a device-mapper volume (LVM, dm-crypt or multipath), which cuFile cannot use directly."
+  - when: [shown(path.mount.device_fault.kind) == 'not-nvme', not shown(path.routes)]
+    message: "{{ path.name }} is on {{ path.mount.source }}, which is not an NVMe device."
+  - when:
+      - shown(path.mount.device_fault.kind) == 'raid'
+      - path.mount.device_fault.level not in [1, 10] or shown(scope.platform.gds_release) is older_than('1.19')
+    message: "{{ path.name }} is on md RAID {{ path.mount.device_fault.level }}. cuFile supports RAID 0, and RAID 1 and 10 from release 1.19."
+  - when: [log.device]
+    message: >-
+      cuFile cannot use {{ log.device[0].device or 'the block device' }} directly
+      {{- ': it is a device-mapper volume, such as LVM' if 'dm-' in log.device[0].device else '' }}.
+  - when: [log.raid]
+    message: cuFile does not support this RAID level or one of its members.
+why: Requests have to reach an NVMe driver unchanged. Device mapper, SATA and parity RAID all stand in the way.
+who: Node admin
+fix: Put the data on ext4 or XFS directly on an NVMe namespace, or on md RAID 0 over several.
+caution: Recreating a volume destroys the data on it. Copy the data elsewhere first.
+check: "`gdscheck -f` on a file there prints `GDS register success`."
+tests:
+  - name: cuFile names the device
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:204 Unsupported block device: /dev/dm-3\n"
+    expect: error
+  - name: RAID 5
+    input: |
+      /dev/md0 on /raid type xfs (rw,noatime)
+      md0 : active raid5 nvme2n1[2] nvme1n1[1] nvme0n1[0]
+    expect: error
+  - name: RAID 0
+    input: |
+      /dev/md0 on /raid type xfs (rw,noatime)
+      md0 : active raid0 nvme1n1[1] nvme0n1[0]
+    expect: quiet

@@ -1,0 +1,49 @@
+id: ext4-data-ordered-missing
+title: cuFile cannot see data=ordered on ext4
+severity: error
+depth: 3
+explains: [file-fell-back, file-registration-failed]
+for_each: { path: paths }
+messages:
+  option: { from: cufile, text: [mount option not found in mount table], regex: 'mount table data(?: device: (?P<device>\S+))?', stage: file }
+  journal: { from: cufile, text: [EXT4 journal options not found], regex: 'not found(?:.*device: ?(?P<device>/dev/\S+))?', stage: file }
+applies:
+  - shown(path.mount.fstype) in [none, '', 'ext4']
+  - shown(path.storage) not in ['scsi', 'other', 'nfs', 'lustre']
+cases:
+  - when: ["shown(path.mount.journal) in ['journal', 'writeback']"]
+    message: "{{ path.name }} is mounted with `data={{ path.mount.journal }}`, and cuFile accepts ext4 only with `data=ordered`."
+  - when:
+      - any: [log.option, log.journal]
+      - shown(path.mount.journal) != 'ordered'
+    message: >-
+      cuFile does not find `data=ordered` among the ext4 mount options of {{ path.name }}, and so
+      will not use GDS there. (`data` in its message is the option's name.)
+  - when: [shown(path.mount.fstype) == 'ext4', path.mount.journal is none, not shown(path.proof)]
+    severity: warning
+    confidence: medium
+    message: "{{ path.name }} is ext4 and its mount options lack `data=ordered`, so cuFile may refuse its files."
+why: >-
+  Ordered mode is ext4's default, but the kernel lists the option only when it was spelled out, and
+  cuFile goes by that list.
+who: Node admin
+fix: Add `data=ordered` to the mount's line in /etc/fstab, and mount it again. For the root file system, add `rootflags=data=ordered` to the kernel's command line.
+run: |
+  {% if shown(path.target) and path.target != '/' and not scope.is_container %}
+  sudo umount {{ path.target | sh }} && sudo mount -o data=ordered {{ path.mount.source | sh }} {{ path.target | sh }}
+  {% endif %}
+caution: Unmounting interrupts whatever uses it. No data changes.
+check: "`findmnt` shows `data=ordered` among its options."
+tests:
+  - name: cuFile says so
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:79 mount option not found in mount table data device: /dev/nvme0n1\n"
+    expect: error
+  - name: the mount table alone
+    input: "/dev/nvme0n1 on /scratch type ext4 (rw,relatime)\n"
+    expect: warning
+  - name: another journal mode
+    input: "/dev/nvme0n1 on /scratch type ext4 (rw,data=writeback)\n"
+    expect: error
+  - name: spelled out
+    input: "/dev/nvme0n1 on /scratch type ext4 (rw,data=ordered)\n"
+    expect: quiet

@@ -1,0 +1,24 @@
+id: nvme-integrity-metadata
+title: The NVMe namespace is formatted with metadata
+severity: error
+depth: 4
+explains: [direct-io-failed, file-fell-back, file-registration-failed]
+for_each: { path: paths }
+messages:
+  kernel: { from: kernel, text: [cannot handle gpu request with integrity metadata], stage: io, touches: nvme }
+when:
+  - log.kernel
+message: The NVMe namespace has per-block metadata, with which nvidia-fs cannot move data.
+why: The kernel computes integrity metadata on the CPU, and so needs the data in host memory.
+who: Node admin
+fix: Back the data up, and reformat the namespace with an LBA format whose metadata size is 0. This lists the formats.
+run: sudo nvme id-ns -H /dev/NAMESPACE | grep 'LBA Format'
+caution: Reformatting destroys everything on the namespace, and cannot be undone.
+check: "The format that is `in use` has `Metadata Size: 0`, and a gdsio write completes."
+tests:
+  - name: the kernel says so
+    input: "[ 77.0] nvidia-fs:nvfs_blk_rq_check:341 cannot handle gpu request with integrity metadata\n"
+    expect: error
+  - name: the good case
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] DEBUG  cufio-fs:120 drive integrity check capability not present. Ok\n"
+    expect: quiet

@@ -1,0 +1,48 @@
+id: userspace-rdma-unavailable
+title: Userspace RDMA is not available
+severity: error
+depth: 4
+explains: [no-direct-route, direct-io-failed]
+for_each: { path: paths }
+messages:
+  addresses: { from: cufile, text: [No valid ip addresses specified for RDMA devices] }
+  peermem: { from: cufile, text: [Disabling UserSpace RDMA access] }
+  kernel: { from: kernel, driver: nvidia, text: [rdma version not set for page], stage: io }
+applies:
+  - shown(path.storage) in ['weka', 'gpfs'] or shown(log.kernel) and not shown(path.storage)
+cases:
+  - when: [shown(path.storage), not scope.gdscheck.userspace_rdma]
+    message: >-
+      {{ path.storage | label }} needs cuFile's userspace RDMA, which is not available.
+      {% if shown(scope.gdscheck.rdma_devices) == false %}No client addresses are configured.
+      {% elif shown(scope.gdscheck.rdma_addresses_up) == 0 %}None of the configured addresses is up.{% endif %}
+      {% if shown(scope.gdscheck.peer_direct) == false and not shown(scope.gdscheck.dmabuf) %}Neither nvidia_peermem nor dmabuf is in use.{% endif %}
+      {% if shown(scope.gdscheck.rdma_library) == false %}libcufile_rdma.so is not loaded.{% endif %}
+  - when:
+      - shown(path.storage)
+      - any: [log.addresses, log.peermem]
+      - not shown(scope.gdscheck.userspace_rdma)
+    message: "{{ path.storage | label }} needs cuFile's userspace RDMA, which cuFile turned off as it started."
+  - when: [log.kernel]
+    confidence: medium
+    message: The file system asked nvidia-fs for a buffer's RDMA registration, and cuFile had made none.
+why: WEKA and Storage Scale are the two file systems for which the RDMA lines of gdscheck matter.
+who: Node admin
+fix: >-
+  List this client's own RDMA addresses in `properties.rdma_dev_addr_list` in cufile.json. Load
+  nvidia_peermem, or set `properties.rdma_peer_type` to `dmabuf`.
+run: sudo modprobe nvidia_peermem
+check: "`gdscheck -p` shows `Userspace RDMA : Supported`, with at least one address up."
+tests:
+  - name: WEKA without addresses
+    input: |
+      fs1 on /weka type wekafs (rw,writecache)
+      Userspace RDMA : Unsupported
+      --rdma devices : Not configured
+    expect: error
+    says: No client addresses
+  - name: NFS does not use it
+    input: |
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,mountproto=tcp,addr=192.0.2.9)
+      Userspace RDMA : Unsupported
+    expect: quiet

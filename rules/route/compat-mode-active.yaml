@@ -1,0 +1,52 @@
+id: compat-mode-active
+title: cuFile runs in compatible mode
+severity: error
+symptom: true
+shows_fallback: true
+depth: 3
+explains: [no-direct-route]
+messages:
+  compat: { from: cufile, text: [running in compatible mode] }
+  console: { from: console, text: ["WARNING - cuFile compat mode", "N/A (Compatibility Mode)", "GDS not enabled"] }
+applies:
+  - not scope.bypasses_module
+when:
+  - any: [log.compat, log.console]
+cases:
+  - when: [shown(scope.gdscheck.module_usable), shown(scope.gdscheck.any_route)]
+    severity: warning
+    effect: doubts
+    message: >-
+      A process logged that it runs in compatible mode, yet gdscheck found a direct route. Either
+      the log is the older, or the process ran in another container or environment.
+    fix: Run the application again with a new log, in the place where it really runs.
+    run: CUFILE_LOGFILE_PATH=/tmp/cufile-new.log CUFILE_LOGGING_LEVEL=INFO YOUR_APPLICATION
+  - message: cuFile started in compatible mode, so all of that process's I/O goes through the CPU.
+why: >-
+  cuFile could not use nvidia-fs when the process started. It carries on with POSIX I/O, and the
+  application sees no error.
+who: Node admin
+fix: Check that the nvidia-fs module is loaded, and that the process can see its device nodes.
+run: |
+  lsmod | grep nvidia_fs
+  {{ 'ls -l /dev/nvidia-fs*' | via(scope.exec) }}
+check: A new run no longer logs `running in compatible mode`.
+tests:
+  - name: the notice
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio-drv:830 running in compatible mode\n"
+    expect: error
+  - name: a later run is past it
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio-drv:830 running in compatible mode
+      04-02-2026 09:00:00:5 [pid=94 tid=94] DEBUG  0:1709 nvfs_io_submit file_offset 0 size 1048576 gpu_offset 0
+    expect: info
+    verdict: ready
+  - name: an undated gdscheck says otherwise
+    files:
+      cufile.log: "03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio-drv:830 running in compatible mode\n"
+      gdscheck.txt: "nvidia_fs version:  2.24 libcufile version: 2.12\nNFS : Supported\n"
+    expect: warning
+    verdict: unknown
+  - name: a person mentions it
+    input: "We never see running in compatible mode in the log.\n"
+    expect: quiet

@@ -1,0 +1,70 @@
+id: direct-io-failed
+title: Direct I/O failed
+severity: error
+symptom: true
+for_each: { path: paths }
+messages:
+  kernel:
+    from: kernel
+    driver: nvidia
+    text: ["read IO failed :", "write IO failed :", "nvfs ioctl Read ret", "nvfs ioctl Write ret"]
+    regex: '(?P<direction>(?i:read|write)) (?:IO failed :|ret = ?)(?P<errno>-?\d+)'
+    stage: io
+  tool:
+    from: console
+    text: [IO failed stopping traffic, io failed of type, failed to submit io, cuFileRead returned error, cuFileWrite returned error, "incomplete Write, done", cufile io error, nvfs internal driver error]
+    stage: io
+cases:
+  - when: ["log.kernel | rejectattr('errno', 'eq', '-512') | list"]
+    message: >-
+      {% set failed = log.kernel | rejectattr('errno', 'eq', '-512') | first %}
+      nvidia-fs logged {{ failed.count | counted('failed ' ~ failed.direction | lower) }}, with errno {{ failed.errno }}.
+  - when: [log.tool]
+    message: A cuFile read or write failed.
+  - when:
+      - path.interest != 'other'
+      - shown(scope.counters.io_errors.fresh) and scope.counters.io_errors.count > 0
+      - "'gpfs' not in scope.storages or scope.counters.rejected.count > 0"
+    message: nvidia-fs counted {{ scope.counters.io_errors.count | counted('failed request') }} during the test.
+  - when: [shown(path.requests.errors)]
+    message: cuFile counted {{ path.requests.errors | counted('failed request') }}.
+  - when: [log.kernel]
+    severity: warning
+    message: >-
+      nvidia-fs logged {{ log.kernel | sum(attribute='count') | counted('interrupted request') }} (-512).
+      That is a signal, usually from a job that was stopped, and not a storage fault.
+    fix: Check whether a job was killed or timed out at those times. If not, send its cufile.log.
+  - when:
+      - path.interest != 'other'
+      - shown(scope.counters.io_errors.count)
+      - "'gpfs' not in scope.storages or scope.counters.rejected.count > 0"
+    severity: warning
+    confidence: medium
+    message: nvidia-fs has counted {{ scope.counters.io_errors.count | counted('failed request') }}, at some unknown time.
+    fix: Read /proc/driver/nvidia-fs/stats before and after a test, to see whether the count still rises.
+why: A request that fails on a direct route is not retried through the CPU.
+who: Node admin
+fix: Repeat the test, and send the kernel's messages around the failure with cufile.log.
+run: sudo dmesg -T | grep -B5 -A5 nvidia-fs | tail -n 100
+check: A test completes, and `err` and `io_state_err` in /proc/driver/nvidia-fs/stats do not rise.
+tests:
+  - name: an I/O error
+    input: "[ 90.1] nvidia-fs:read IO failed :-5\n"
+    expect: error
+  - name: interruptions alone
+    input: "[ 90.1] nvidia-fs:write IO failed :-512\n"
+    expect: warning
+  - name: a failure before the last boot
+    input: |
+      Feb  3 09:00:00 gpu-01 kernel: [ 90.1] nvidia-fs:read IO failed :-5
+      Feb  4 09:00:00 gpu-01 kernel: [ 0.0] Linux version 6.8.0-52-generic (builder)
+    expect: warning
+  - name: counts of unknown age
+    input: "Reads : err=3 io_state_err=3\n"
+    expect: warning
+  - name: old counts that did not rise
+    input: |
+      Reads : n=10 ok=7 err=3 readMiB=7 io_state_err=3
+      Reads : n=74 ok=71 err=3 readMiB=71 io_state_err=3
+    expect: quiet
+    verdict: proven

@@ -1,0 +1,38 @@
+id: file-fell-back
+title: A file fell back to POSIX I/O
+severity: error
+symptom: true
+shows_fallback: true
+explains: [posix-io-observed]
+for_each: { path: paths }
+messages:
+  fallback: { from: cufile, text: ["GDS not supported or disabled by config, using"], stage: file }
+when:
+  - log.fallback
+message: >-
+  cuFile registered a file for POSIX I/O
+  {%- if log.fallback[0].count > 1 %}, {{ log.fallback[0].count | counted('time') }}{% endif %}.
+why: >-
+  The notice is generic. cuFile logs the reason, if at all, in the lines of the same thread just
+  before it.
+who: Application owner
+fix: Log one run at DEBUG, and send the log with the mount table and cufile.json.
+run: CUFILE_LOGGING_LEVEL=DEBUG CUFILE_LOGFILE_PATH=/tmp/cufile-debug.log YOUR_APPLICATION
+check: A new run no longer logs `using cuFile posix read/write`.
+tests:
+  - name: the notice
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio:293 cuFileHandleRegister GDS not supported or disabled by config, using cuFile posix read/write\n"
+    expect: error
+  - name: a later gdscheck opens no file, and so clears nothing
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio:293 cuFileHandleRegister GDS not supported or disabled by config, using cuFile posix read/write
+      04-02-2026 09:00:00:5 [pid=94 tid=94] NOTICE  cufio-rdma:175 nvidia_peermem.ko is not loaded. Disabling UserSpace RDMA access.
+    expect: error
+  - name: wrapped by a mail program
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio:293 cuFileHandleRegister GDS not
+      supported or disabled by config, using cuFile posix read/write
+    expect: error
+  - name: a file that is accepted
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] DEBUG  cufio-fs:300 block device supported by cufile\n"
+    expect: quiet

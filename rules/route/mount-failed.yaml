@@ -1,0 +1,30 @@
+id: mount-failed
+title: The file system failed to mount
+severity: error
+symptom: true
+depth: 4
+explains: [no-direct-route, nvme-hooks-missing, rpcrdma-hooks-missing, lustre-hooks-missing]
+for_each: { path: paths }
+applies:
+  - path.mount_failure
+message: "{{ path.name }} could not be mounted: {{ path.mount_failure }}."
+why: No later mount table shows it mounted, so there is no storage for GDS to use.
+who: Node admin
+fix: Mount it again with `-v`, and send the output with the kernel's last messages.
+run: |
+  sudo mount -v {{ (shown(path.target) or 'MOUNT') | sh }}
+  sudo dmesg -T | tail -n 30
+check: "`findmnt` lists the mount."
+tests:
+  - name: a refused transport
+    input: |
+      $ mount -o rdma nas:/sets /data
+      mount.nfs: requested NFS version or transport protocol is not supported
+    expect: error
+  - name: it was mounted afterwards
+    input: |
+      $ mount -o rdma nas:/sets /data
+      mount.nfs: Connection timed out
+      $ mount | grep data
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,mountproto=tcp,addr=192.0.2.9)
+    expect: quiet

@@ -1,0 +1,45 @@
+id: no-direct-route
+title: No direct route
+severity: error
+symptom: true
+depth: 2
+explains: [file-fell-back, file-registration-failed]
+for_each: { path: paths }
+when:
+  - not path.routes
+  - not shown(path.proof) or path.proof[0].basis == 'lone-counters'
+message: >-
+  {% if shown(path.storage) %}cuFile has no direct route for {{ path.storage | label }}.
+  {% else %}cuFile has no direct route for any storage that gdscheck's output shows.{% endif %}
+  {% if shown(scope.gdscheck.verified) %}`Platform verification succeeded` is printed all the same.{% endif %}
+why: >-
+  A row reads `Unsupported`, or bare `compat`, when nvidia-fs is not usable or the storage driver
+  has not registered with it, and P2PDMA is not set up either.
+who: Node admin
+fix: >-
+  Find out which part is missing: the nvidia-fs module, its device nodes, or the hooks in the
+  storage driver.
+run: |
+  lsmod | grep nvidia_fs
+  {{ 'ls -l /dev/nvidia-fs*' | via(scope.exec) }}
+  grep register_nvfs_dma_ops /proc/kallsyms
+check: "`gdscheck -p` shows `Supported` or `nvfs` in the storage's row."
+tests:
+  - name: the target's row is bare compat
+    input: |
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,mountproto=tcp,addr=192.0.2.9)
+      NVMe : nvfs, compat
+      NFS  : compat
+    expect: error
+  - name: another row is unsupported
+    input: |
+      NVMe P2PDMA : Supported
+      NVMe        : Unsupported
+    expect: quiet
+  - name: the report is cut off before the rows that may matter
+    input: |
+      DRIVER CONFIGURATION:
+      NVMe   : Unsupported
+      NVMeOF : Unsupported
+    expect: quiet
+    verdict: unknown

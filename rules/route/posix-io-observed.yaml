@@ -1,0 +1,43 @@
+id: posix-io-observed
+title: I/O went through the CPU
+severity: error
+symptom: true
+shows_fallback: true
+explains: [counters-did-not-move]
+for_each: { path: paths }
+messages:
+  posix: { from: cufile, text: ["IO mode: POSIX", "IO mode: posix", "io mode: posix", cufile_posix_read, cufile_posix_write], stage: file, verbose: true }
+thresholds: { percent: 10 }
+cases:
+  - when: [path.requests.posix > 0, path.requests.posix_percent >= thresholds.percent]
+  - when: [path.requests.posix > 0]
+    severity: warning
+  - when: [log.posix]
+    message: cuFile's trace shows {{ log.posix | sum(attribute='count') | counted('request') }} served by POSIX I/O.
+message: >-
+  {{ path.requests.posix | grouped }} of {{ path.requests.total | counted('request') }}
+  ({{ path.requests.posix_percent }}%) went through POSIX I/O.
+  {% if shown(path.posix_below_kib) %}`posix_gds_min_kb` sends those of up to {{ path.posix_below_kib }} KiB that way.{% endif %}
+why: >-
+  These are cuFile's own counts for the process, so they outweigh the node's counters, which any
+  job can move.
+who: Application owner
+fix: >-
+  {% if shown(path.posix_below_kib) %}Set `posix_gds_min_kb` to 0 in cufile.json, or make the requests larger than {{ path.posix_below_kib }} KiB.
+  {% else %}Log a short run at DEBUG to see which files fall back, and why.{% endif %}
+check: "`gds_stats -p PID -l 3` shows `posix=0`."
+tests:
+  - name: most requests
+    input: "GPU 0 Read: bw=2 n=100 posix=96 unalign=0 err=0 MiB=90\n"
+    expect: error
+    says: (96%)
+  - name: a few requests are a warning, and no proof
+    input: "NFS : Supported\nGPU 0 Read: bw=2 n=100 posix=2 unalign=0 err=0 MiB=90\n"
+    expect: warning
+    verdict: ready
+  - name: a trace
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] TRACE  cufio:310 cufile IO mode: POSIX\n"
+    expect: error
+  - name: none
+    input: "GPU 0 Read: bw=2 n=100 posix=0 unalign=0 err=0 MiB=90\n"
+    expect: quiet

@@ -1,0 +1,146 @@
+//! Three-valued evaluation of clauses, and the rendering of a rule's templates.
+
+use minijinja::Value;
+use serde::Serialize;
+
+use super::reads::{self, Reads};
+use crate::rules::{Condition, ENVIRONMENT, Rule, RuleError};
+use crate::source::{Need, Span, Standing};
+
+#[derive(Debug, Clone)]
+pub enum Truth {
+    True {
+        spans: Vec<Span>,
+        standing: Standing,
+    },
+    False,
+    /// With the artifacts that would decide it.
+    Unknown(Vec<Need>),
+}
+
+/// One line of an explanation: a clause with what it read, or a heading.
+#[derive(Debug, Clone, Serialize)]
+pub struct Step {
+    pub text: String,
+    /// `true`, `false` or `unknown`. A heading has none.
+    pub truth: Option<&'static str>,
+    pub values: Vec<(String, String)>,
+}
+
+impl Truth {
+    pub const TRUE: Truth = Truth::True { spans: Vec::new(), standing: Standing::Current };
+
+    pub fn and(self, other: Truth) -> Truth {
+        match (self, other) {
+            (Truth::False, _) | (_, Truth::False) => Truth::False,
+            (Truth::Unknown(a), Truth::Unknown(b)) => Truth::Unknown([a, b].concat()),
+            (Truth::Unknown(needs), _) | (_, Truth::Unknown(needs)) => Truth::Unknown(needs),
+            (Truth::True { spans: a, standing: x }, Truth::True { spans: b, standing: y }) => {
+                Truth::True { spans: [a, b].concat(), standing: x.min(y) }
+            }
+        }
+    }
+
+    /// Of two true sides, history is not cited beside what is current.
+    pub fn or(self, other: Truth) -> Truth {
+        match (self, other) {
+            (Truth::True { spans: a, standing: x }, Truth::True { spans: b, standing: y }) => {
+                let spans = if x == y {
+                    [a, b].concat()
+                } else if x > y {
+                    a
+                } else {
+                    b
+                };
+                Truth::True { spans, standing: x.max(y) }
+            }
+            (truth @ Truth::True { .. }, _)
+            | (_, truth @ Truth::True { .. })
+            | (Truth::False, truth)
+            | (truth, Truth::False) => truth,
+            (Truth::Unknown(a), Truth::Unknown(b)) => Truth::Unknown([a, b].concat()),
+        }
+    }
+}
+
+pub struct Evaluator<'a> {
+    pub rule: &'a Rule,
+    pub trace: Option<&'a mut Vec<Step>>,
+}
+
+impl Evaluator<'_> {
+    pub fn heading(&mut self, text: impl FnOnce() -> String) {
+        if let Some(trace) = &mut self.trace {
+            trace.push(Step { text: text(), truth: None, values: Vec::new() });
+        }
+    }
+
+    /// One false clause clears the list whatever the order. Otherwise one unknown makes it unknown.
+    pub fn all(&mut self, conditions: &[Condition], context: &Value) -> Result<Truth, Box<RuleError>> {
+        let mut all = Truth::TRUE;
+        for condition in conditions {
+            let mut any = Truth::False;
+            for clause in condition.clauses() {
+                any = match self.value(clause, context) {
+                    Ok((_, truth)) => any.or(truth),
+                    // Earlier clauses guard later ones, so past an unknown a clause may meet anything.
+                    Err(error)
+                        if matches!(all, Truth::True { .. }) || error.reason().contains("no field") =>
+                    {
+                        return Err(error);
+                    }
+                    Err(_) => any.or(Truth::Unknown(Vec::new())),
+                };
+            }
+            all = all.and(any);
+            if matches!(all, Truth::False) {
+                break;
+            }
+        }
+        Ok(all)
+    }
+
+    /// Evaluates one expression.
+    pub fn value(&mut self, clause: &str, context: &Value) -> Result<(Value, Truth), Box<RuleError>> {
+        let expression =
+            self.rule.expression(clause).ok_or_else(|| self.rule.error(clause, "this was not compiled"))?;
+        let (result, mut reads) = reads::record(self.trace.is_some(), || expression.eval(context.clone()));
+        self.check_fields(clause, &reads)?;
+        let (value, truth, word) = match result {
+            Err(error) if reads.gaps.is_empty() || error.kind() == minijinja::ErrorKind::OutOfFuel => {
+                return Err(self.rule.failure(clause, &error));
+            }
+            Ok(value) if reads.gaps.is_empty() && value.is_true() => (
+                value,
+                Truth::True { spans: reads.spans, standing: reads.standing.unwrap_or(Standing::Current) },
+                "true",
+            ),
+            Ok(value) if reads.gaps.is_empty() => (value, Truth::False, "false"),
+            _ => {
+                (Value::UNDEFINED, Truth::Unknown(reads.gaps.iter().flatten().copied().collect()), "unknown")
+            }
+        };
+        if let (Some(trace), Some(values)) = (&mut self.trace, &mut reads.values) {
+            values.dedup();
+            trace.push(Step { text: clause.to_owned(), truth: Some(word), values: std::mem::take(values) });
+        }
+        Ok((value, truth))
+    }
+
+    /// Renders a template, and returns the lines that it read. An unknown value prints as `unknown`.
+    pub fn render(&self, template: &str, context: &Value) -> Result<(String, Vec<Span>), Box<RuleError>> {
+        if !template.contains("{{") && !template.contains("{%") {
+            return Ok((template.to_owned(), Vec::new()));
+        }
+        let (result, reads) = reads::record(false, || ENVIRONMENT.render_str(template, context.clone()));
+        self.check_fields(template, &reads)?;
+        Ok((result.map_err(|error| self.rule.failure(template, &error))?, reads.spans))
+    }
+
+    fn check_fields(&self, text: &str, reads: &Reads) -> Result<(), Box<RuleError>> {
+        reads
+            .broken
+            .as_ref()
+            .map_or(Ok(()), |(field, known)| Err(self.rule.missing_field(text, field, known)))
+    }
+}

@@ -1,0 +1,247 @@
+//! Runs the rules over one scope, in two stages: those that decide the verdict, then the rest.
+
+use minijinja::value::{Serde, Value};
+
+use super::clause::{Evaluator, Step, Truth};
+use super::context::{self, Context};
+use super::{Finding, Outcome, Thresholds, fold, reads};
+use crate::rules::{Effect, Rule, RuleError, RuleSet, Severity};
+use crate::site::{Interest, Scope};
+use crate::source::{Need, Standing};
+
+/// One rule can fire for each of thousands of items. Past this, the rest add nothing.
+const MAX_FINDINGS_PER_RULE: usize = 256;
+
+/// What became of a rule in one scope. Later variants take precedence.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    NotApplicable,
+    Passed,
+    NotChecked(Vec<Need>),
+    Fired,
+}
+
+struct Run<'a> {
+    scope: &'a Scope,
+    rules: &'a RuleSet,
+    thresholds: &'a Thresholds,
+    /// The facts, converted once for all rules.
+    scope_value: Value,
+    path_values: Vec<Value>,
+    findings: Vec<Finding>,
+}
+
+pub fn scope(
+    scope: &Scope,
+    on_node: &[Finding],
+    rules: &RuleSet,
+    thresholds: &Thresholds,
+    traced: Option<&str>,
+) -> Result<Outcome, Box<RuleError>> {
+    let path_values = scope
+        .paths
+        .iter()
+        .zip(&scope.stack.paths)
+        .map(|(path, stack)| context::extended(&Serde(path).into(), "stack", Serde(stack).into()))
+        .collect();
+    let mut run = Run {
+        scope,
+        rules,
+        thresholds,
+        scope_value: Value::from(Serde(scope)),
+        path_values,
+        findings: Vec::new(),
+    };
+    let is_inherited = |finding: &&Finding| {
+        rules.rules[finding.rule].file.host_wide && finding.effect == Some(Effect::Blocks)
+    };
+    let inherited: Vec<Finding> = on_node
+        .iter()
+        .filter(is_inherited)
+        .map(|finding| Finding { path: None, ..finding.clone() })
+        .collect();
+    let mut statuses = vec![Status::NotApplicable; rules.rules.len()];
+    let mut trace = Vec::new();
+    let mut stage = |run: &mut Run, deciding: bool| -> Result<(), Box<RuleError>> {
+        for (at, rule) in rules.rules.iter().enumerate().filter(|(_, rule)| rule.decides() == deciding) {
+            // What the node has already reported is not repeated for each container on it.
+            if !(rule.file.host_wide
+                && on_node.iter().any(|finding| finding.rule == at && finding.lowered.is_none()))
+            {
+                statuses[at] = run.rule(at, rule, (traced == Some(&rule.file.id)).then_some(&mut trace))?;
+            }
+        }
+        Ok(())
+    };
+    stage(&mut run, true)?;
+    let paths = fold::verdicts(scope, &run.findings, &inherited, rules);
+    let verdict = fold::worst(&paths);
+    run.scope_value = context::extended(&run.scope_value, "verdict", Serde(verdict).into());
+    for (value, path) in run.path_values.iter_mut().zip(&paths) {
+        *value = context::extended(
+            &context::extended(value, "verdict", Serde(path.verdict).into()),
+            "of_interest",
+            path.of_interest.into(),
+        );
+    }
+    stage(&mut run, false)?;
+    let findings = fold::in_proportion(scope, run.findings, &inherited, &paths, rules);
+    Ok(Outcome { findings, paths, statuses, verdict, trace })
+}
+
+impl Run<'_> {
+    fn rule(
+        &mut self,
+        at: usize,
+        rule: &Rule,
+        trace: Option<&mut Vec<Step>>,
+    ) -> Result<Status, Box<RuleError>> {
+        let mut evaluator = Evaluator { rule, trace };
+        let mut base = Context::default()
+            .with("scope", self.scope_value.clone())
+            .with("paths", self.path_values.clone().into());
+        if !rule.file.thresholds.is_empty() {
+            let all =
+                rule.file.thresholds.iter().chain(self.thresholds.get(&rule.file.id).into_iter().flatten());
+            base = base.with(
+                "thresholds",
+                Value::from_pairs(all.map(|(name, value)| (Value::from(name), Value::from(*value)))),
+            );
+        }
+        let path_name = rule.file.for_each.iter().find(|(_, list)| *list == "paths").map(|(name, _)| name);
+        let paths: Vec<Option<usize>> =
+            if path_name.is_some() { (0..self.scope.paths.len()).map(Some).collect() } else { vec![None] };
+        let (mut status, limit) = (Status::NotApplicable, self.findings.len() + MAX_FINDINGS_PER_RULE);
+        for path in paths {
+            let mut context = base.clone();
+            if let (Some(name), Some(path)) = (path_name, path) {
+                evaluator.heading(|| format!("{name} = {}", self.scope.paths[path].name));
+                context = context.with(name, self.path_values[path].clone());
+            }
+            if !rule.messages.is_empty() {
+                context = context.with(
+                    "log",
+                    context::log(
+                        rule,
+                        self.scope,
+                        path.map(|path| &self.scope.paths[path]),
+                        &self.rules.messages,
+                    ),
+                );
+            }
+            let found = self.items(&mut evaluator, (at, path), context)?;
+            // What is missing for a target that does not decide is not worth asking for.
+            let decides = path.is_none_or(|path| self.scope.paths[path].interest != Interest::Other);
+            if decides || found == Status::Fired {
+                status = combined(status, found);
+            }
+        }
+        self.findings.truncate(limit);
+        Ok(status)
+    }
+
+    /// Evaluates the rule once, or once for each item of its list.
+    fn items(
+        &mut self,
+        evaluator: &mut Evaluator,
+        place: (usize, Option<usize>),
+        context: Context,
+    ) -> Result<Status, Box<RuleError>> {
+        let file = &evaluator.rule.file;
+        let shared = Value::from_object(context.clone());
+        let applies = evaluator.all(&file.applies, &shared)?;
+        let Some((name, list)) = file
+            .for_each
+            .iter()
+            .find(|(_, list)| *list != "paths")
+            .filter(|_| !matches!(applies, Truth::False))
+        else {
+            return self.once(evaluator, place, &shared, applies);
+        };
+        let (list, truth) = evaluator.value(list, &shared)?;
+        let mut status = match (truth, &applies) {
+            (Truth::Unknown(_), Truth::Unknown(needs)) => Status::NotChecked(needs.clone()),
+            (Truth::Unknown(needs), _) => Status::NotChecked(needs),
+            _ => Status::Passed,
+        };
+        for (index, item) in reads::items(&list).into_iter().enumerate() {
+            evaluator.heading(|| format!("{name} = item {}", index + 1));
+            status = combined(
+                status,
+                self.once(
+                    evaluator,
+                    place,
+                    &Value::from_object(context.clone().with(name, item)),
+                    applies.clone(),
+                )?,
+            );
+        }
+        Ok(status)
+    }
+
+    fn once(
+        &mut self,
+        evaluator: &mut Evaluator,
+        place: (usize, Option<usize>),
+        context: &Value,
+        applies: Truth,
+    ) -> Result<Status, Box<RuleError>> {
+        let rule = evaluator.rule;
+        if matches!(applies, Truth::False) {
+            return Ok(Status::NotApplicable);
+        }
+        let mut truth = evaluator.all(&rule.file.when, context)?;
+        let cases = rule.cases();
+        let mut chosen = (Standing::Superseded, None);
+        if !matches!(truth, Truth::False) {
+            let mut any = Truth::False;
+            for (index, case) in cases.iter().enumerate() {
+                if cases.len() > 1 {
+                    evaluator.heading(|| format!("case {}", index + 1));
+                }
+                let found = evaluator.all(&case.when, context)?;
+                // The first case that holds is taken, unless a later one rests on newer evidence.
+                match found {
+                    Truth::True { standing, .. }
+                        if chosen.1.is_none() || standing > chosen.0 && chosen.0 != Standing::Disputed =>
+                    {
+                        (chosen, any) = ((standing, Some(case)), found)
+                    }
+                    Truth::True { .. } => {}
+                    _ => any = any.or(found),
+                }
+                if chosen.0 == Standing::Current {
+                    break;
+                }
+            }
+            truth = any.and(truth);
+        }
+        Ok(match (truth.and(applies.clone()), applies, chosen.1) {
+            (Truth::True { spans, standing }, _, Some(case)) => {
+                let finding = Finding::new(evaluator, place, case, context, spans, standing)?;
+                if standing == Standing::Current || finding.severity != Severity::Pass {
+                    self.findings.push(finding);
+                }
+                Status::Fired
+            }
+            // Until it is known to apply, only what would settle that is asked for.
+            (Truth::Unknown(_), Truth::Unknown(needs), _) | (Truth::Unknown(needs), ..) => {
+                Status::NotChecked(needs)
+            }
+            (_, Truth::Unknown(_), _) => Status::NotApplicable,
+            _ => Status::Passed,
+        })
+    }
+}
+
+fn combined(a: Status, b: Status) -> Status {
+    match (a, b) {
+        (Status::NotChecked(mut needs), Status::NotChecked(more)) => {
+            needs.extend(more);
+            needs.sort_unstable();
+            needs.dedup();
+            Status::NotChecked(needs)
+        }
+        (a, b) => a.max(b),
+    }
+}

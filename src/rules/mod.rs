@@ -1,0 +1,14 @@
+//! The rule file's type, and the loading and checking of rules.
+//!
+//! Invariant: a rule that loads has valid clauses and regexes, and names only rules and messages
+//! that exist. What is wrong with one that does not is shown at its line.
+
+mod error;
+mod file;
+mod language;
+mod set;
+
+pub use error::RuleError;
+pub use file::{Case, Condition, Confidence, Effect, Expectation, RuleFile, RuleTest, Severity};
+pub use language::{ENVIRONMENT, forgive_gaps_with};
+pub use set::{Rule, RuleSet};

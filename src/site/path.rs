@@ -1,0 +1,397 @@
+//! A data path: one storage target in one scope, with its routes and what was measured on it.
+
+use serde::Serialize;
+
+use super::config::{self, Config};
+use super::driver;
+use super::history::Logged;
+use super::measure::{Basis, Measurement, Outcome};
+use super::mounts::Mounted;
+use super::observed::Observations;
+use super::routes::Rows;
+use super::targets::{Interest, Target};
+use crate::artifacts::Format;
+use crate::artifacts::gds::{DenyEntry, DenyKind, Direction, GdsStats, Gdscheck, NvfsStats};
+use crate::artifacts::host::Modinfo;
+use crate::artifacts::mounts::{MountTable, Transport, is_under};
+use crate::source::{Fact, Route, Storage};
+
+#[derive(Debug, Serialize)]
+pub struct DataPath {
+    /// The mount point.
+    pub target: Option<String>,
+    /// What to call it: the mount point, a folder on it, or its kind of storage.
+    pub name: String,
+    pub interest: Interest,
+    pub storage: Fact<Storage>,
+    pub mount: Fact<Mounted>,
+    pub mount_failure: Fact<Option<String>>,
+    /// The direct routes on offer, best first.
+    pub routes: Fact<Vec<Route>>,
+    /// Whether a route that needs no nvidia-fs is shown to serve it.
+    pub bypasses_module: bool,
+    /// Whether its storage driver has the nvidia-fs hooks.
+    pub hooks: Fact<bool>,
+    /// The file of that driver, where it is the kernel's stock one.
+    pub stock_driver: Fact<String>,
+    pub denied_by: Fact<Option<DenyEntry>>,
+    pub direct_writes: Fact<bool>,
+    pub posix_below_kib: Fact<u64>,
+    /// For each direction, the strongest measurement that shows direct I/O.
+    pub proof: Fact<Vec<Measurement>>,
+    pub submitted: Fact<Option<Measurement>>,
+    pub flat: Fact<Option<Measurement>>,
+    /// cuFile's own counts, over both directions.
+    pub requests: Fact<Requests>,
+    /// Undated observations that contradict each other, by what they are about.
+    pub conflicts: Vec<Fact<&'static str>>,
+    #[serde(skip)]
+    pub measurements: Vec<Measurement>,
+    /// What the volume's definition asks for.
+    #[serde(skip)]
+    pub intent: Option<Mounted>,
+    #[serde(skip)]
+    place: Target,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Requests {
+    pub total: u64,
+    pub posix: u64,
+    pub posix_percent: u64,
+    pub unaligned_percent: u64,
+    pub errors: u64,
+}
+
+pub struct Inputs<'a> {
+    pub own: &'a Observations<'a>,
+    pub host: &'a Observations<'a>,
+    pub rows: &'a Rows,
+    pub config: &'a Config,
+    pub is_container: bool,
+}
+
+/// Builds the paths, giving each measurement to the target that it is of.
+pub fn build(mut targets: Vec<Target>, measurements: &[Measurement], inputs: &Inputs) -> Vec<DataPath> {
+    let mut owned: Vec<Vec<Measurement>> = vec![Vec::new(); targets.len()];
+    for measurement in measurements {
+        for owner in owners(&mut targets, measurement, inputs) {
+            owned.resize(targets.len(), Vec::new());
+            // Of two measurements of one kind, the later replaces the earlier.
+            let is_same = |old: &Measurement| {
+                old.direction == measurement.direction
+                    && (old.basis == measurement.basis
+                        || old.basis.is_node_wide() && measurement.basis.is_node_wide())
+            };
+            owned[owner].retain(|old| !is_same(old));
+            owned[owner].push(measurement.clone());
+        }
+    }
+    targets
+        .into_iter()
+        .zip(owned)
+        .map(|(target, measurements)| DataPath::new(target, measurements, inputs))
+        .collect()
+}
+
+/// The touched target, or else the only eligible one, or else just the kind of storage.
+fn owners(targets: &mut Vec<Target>, measurement: &Measurement, inputs: &Inputs) -> Vec<usize> {
+    let holder = |path: &String| {
+        (0..targets.len())
+            .filter(|at| targets[*at].holds(path))
+            .max_by_key(|at| targets[*at].point.as_ref().map(String::len))
+    };
+    let mut named: Vec<usize> = measurement.targets.iter().filter_map(holder).collect();
+    named.sort_unstable();
+    named.dedup();
+    let is_tied = measurement.basis != Basis::LoneCounters
+        || named.len() == 1
+        || measurement.outcome != Outcome::Direct;
+    if !named.is_empty() && is_tied {
+        return named;
+    }
+    let deciding: Vec<usize> =
+        (0..targets.len()).filter(|at| targets[*at].interest != Interest::Other).collect();
+    let interest = deciding.first().map_or(Interest::Candidate, |at| targets[*at].interest);
+    if matches!(measurement.outcome, Outcome::Flat | Outcome::Mixed) {
+        return deciding;
+    }
+    let is_eligible = |target: &Target| {
+        let routes = inputs.rows.routes(target.storage);
+        let has_route = routes.value().is_none_or(|routes| {
+            routes
+                .iter()
+                .any(|route| !measurement.basis.is_node_wide() || matches!(route, Route::Nvfs | Route::Rdma))
+        });
+        let is_tcp = target.mount.as_ref().is_some_and(|mount| {
+            mount.transport.value().is_some_and(|transport| *transport != Transport::Rdma)
+        });
+        let is_counted = target.storage != Some(Storage::Weka) || !measurement.basis.is_node_wide();
+        (has_route || inputs.rows.is_denial_before(target.storage, &measurement.moment))
+            && !is_tcp
+            && is_counted
+            && target.storage != Some(Storage::Other)
+            && target.failure.is_none()
+    };
+    let pool = (0..targets.len()).filter(|at| interest != Interest::Touched || deciding.contains(at));
+    let eligible: Vec<usize> = pool.filter(|at| is_eligible(&targets[*at])).collect();
+    if eligible.len() < 2 {
+        return eligible;
+    }
+    let storage = targets[eligible[0]]
+        .storage
+        .filter(|first| eligible.iter().all(|at| targets[*at].storage == Some(*first)));
+    let known = targets
+        .iter()
+        .position(|target| target.point.is_none() && target.file.is_none() && target.storage == storage);
+    vec![known.unwrap_or_else(|| {
+        targets.push(Target::of_type(storage, interest));
+        targets.len() - 1
+    })]
+}
+
+impl DataPath {
+    fn new(target: Target, measurements: Vec<Measurement>, inputs: &Inputs) -> DataPath {
+        let Inputs { own, host, rows, config, .. } = inputs;
+        let storage = target.storage;
+        let for_storage =
+            |fact: &dyn Fn(Storage) -> Fact<bool>| storage.map_or(Fact::Unknown(MountTable::NEED), fact);
+        let direct_writes = for_storage(&|storage| {
+            if storage.uses_userspace_rdma() {
+                config::direct_writes(own, storage)
+            } else {
+                Fact::plain(true)
+            }
+        });
+        let posix_below_kib =
+            storage.map_or(Fact::Unknown(MountTable::NEED), |storage| config::posix_below_kib(own, storage));
+        let mut routes = rows.routes(storage);
+        let is_posix_by_design = |measurement: &Measurement| {
+            measurement.direction == Some(Direction::Write)
+                && storage.is_some_and(Storage::uses_userspace_rdma)
+                && !direct_writes.is(true)
+        };
+        let counted: Vec<&Measurement> = measurements
+            .iter()
+            .filter(|measurement| {
+                !is_posix_by_design(measurement)
+                    || measurement.outcome == Outcome::Direct && measurement.basis != Basis::FallbackOff
+            })
+            .collect();
+        let proof = proof(&counted, &target, &posix_below_kib, inputs);
+        if routes.value().is_some_and(Vec::is_empty)
+            && proof.iter().any(|proof| rows.is_denial_before(storage, &proof.moment))
+        {
+            routes = Fact::Unknown(Gdscheck::NEED);
+        }
+        let offered =
+            routes.value().into_iter().flatten().copied().chain(proof.iter().filter_map(|proof| proof.route));
+        let bypasses_module = offered.into_iter().any(|route| matches!(route, Route::P2pdma | Route::C2c));
+        let first = |outcome: &dyn Fn(&Measurement) -> bool, need| match counted
+            .iter()
+            .find(|measurement| outcome(measurement))
+        {
+            Some(found) => Fact::known(Some((*found).clone()), found.spans.clone()),
+            None if counted.is_empty() => Fact::Unknown(need),
+            None => Fact::plain(None),
+        };
+        let driver_file = ["nvme", "rpcrdma"]
+            .into_iter()
+            .find(|name| Storage::of_driver(name) == storage)
+            .and_then(|name| driver::module_file(host, name));
+        let disputes = [
+            Some(routes.map(|_| "routes")),
+            target.mount.as_ref().map(|mount| mount.transport.map(|_| "transport")),
+        ];
+        DataPath {
+            target: target.point.clone(),
+            name: target.point.clone().or(target.file.clone()).unwrap_or_else(|| {
+                storage
+                    .filter(|s| *s != Storage::Other)
+                    .map_or("the storage in use", Storage::label)
+                    .to_owned()
+            }),
+            interest: target.interest,
+            storage: storage.map_or(Fact::Unknown(MountTable::NEED), |storage| {
+                Fact::known(storage, target.spans.clone())
+            }),
+            mount: target
+                .mount
+                .clone()
+                .map_or(Fact::Unknown(MountTable::NEED), |mount| Fact::known(mount, target.spans.clone())),
+            mount_failure: target
+                .failure
+                .as_ref()
+                .map_or(Fact::plain(None), |reason| reason.with(Some(reason.value.clone())).into()),
+            bypasses_module,
+            hooks: for_storage(&|storage| driver::hooks(host, storage)),
+            stock_driver: Fact::of(
+                driver_file.filter(|file| file.in_tree).map(|file| file.path.clone()),
+                Modinfo::NEED,
+            ),
+            denied_by: match config
+                .denylist
+                .value()
+                .and_then(|list| list.iter().find(|entry| is_denied(entry, &target)))
+            {
+                Some(entry) => {
+                    Fact::known(Some(entry.value.clone()), [entry.span.clone()]).citing(target.spans.clone())
+                }
+                None => config.denylist.map(|_| None),
+            },
+            proof: if counted.is_empty() {
+                Fact::Unknown(NvfsStats::NEED)
+            } else {
+                Fact::known(proof.clone(), proof.iter().flat_map(|proof| proof.spans.clone()))
+            },
+            submitted: first(
+                &|found| {
+                    found.outcome == Outcome::Submitted
+                        || found.outcome == Outcome::Direct
+                            && !(found.basis.is_node_wide() && inputs.is_container)
+                            && found.basis != Basis::FallbackOff
+                },
+                NvfsStats::NEED,
+            ),
+            flat: first(
+                &|found| {
+                    found.outcome == Outcome::Flat
+                        && !proof.iter().any(|proof| {
+                            found.moment.is_before(&proof.moment)
+                                || proof.basis == Basis::Statistics && proof.direction == found.direction
+                        })
+                },
+                NvfsStats::NEED,
+            ),
+            requests: requests(&counted),
+            conflicts: disputes.into_iter().flatten().filter(Fact::is_disputed).collect(),
+            routes,
+            direct_writes,
+            posix_below_kib,
+            measurements,
+            intent: target.intent.clone(),
+            place: target,
+        }
+    }
+
+    /// Whether a logged message can be about this path. One that names no target is about
+    /// whichever is of interest.
+    pub fn is_concerned_by(&self, logged: &Logged, all: &[DataPath]) -> bool {
+        let is_named = |path: &DataPath| {
+            let is_device = |device: &String| {
+                path.mount.value().is_some_and(|mount| {
+                    mount.source.strip_prefix("/dev/") == Some(device.trim_start_matches("/dev/"))
+                })
+            };
+            logged.file.as_ref().is_some_and(|file| path.place.holds(file))
+                || logged.device.as_ref().is_some_and(is_device)
+        };
+        let fits_storage =
+            logged.storage.zip(self.storage.value()).is_none_or(|(logged, own)| logged == *own);
+        if all.iter().any(is_named) {
+            is_named(self)
+        } else {
+            self.interest != Interest::Other && fits_storage
+        }
+    }
+
+    /// The route that I/O took, or else the one that it would take.
+    pub fn route(&self) -> Option<Route> {
+        let measured = self
+            .proof
+            .value()
+            .into_iter()
+            .flatten()
+            .chain(self.submitted.value().into_iter().flatten())
+            .find_map(|found| found.route);
+        let offered = self.routes.value().and_then(|routes| routes.first().copied());
+        // Storage Scale registers through userspace RDMA, and nvidia-fs counts its I/O.
+        offered
+            .filter(|route| *route == Route::Rdma && self.storage.value().is_some())
+            .or(measured)
+            .or(offered)
+    }
+}
+
+/// For each direction, the strongest measurement of direct I/O that nothing else contradicts.
+fn proof(
+    measurements: &[&Measurement],
+    target: &Target,
+    posix_below_kib: &Fact<u64>,
+    inputs: &Inputs,
+) -> Vec<Measurement> {
+    let holds = |proof: &&&Measurement| match proof.basis {
+        _ if proof.outcome != Outcome::Direct => false,
+        Basis::FallbackOff => {
+            // These go through POSIX by configuration, even with fallback off.
+            let may_be_opt_in =
+                target.storage.is_none() && inputs.rows.storages_offered().any(Storage::uses_userspace_rdma);
+            let is_small = posix_below_kib
+                .value()
+                .is_some_and(|limit| *limit > 0 && proof.io_kib.is_none_or(|size| size <= *limit));
+            let is_opt_in_write = proof.direction == Some(Direction::Write)
+                && (may_be_opt_in || target.storage.is_some_and(Storage::uses_userspace_rdma));
+            !is_opt_in_write
+                && !is_small
+                && !inputs.config.forced.is(true)
+                && !inputs.config.fallback_variable_off.is(false)
+        }
+        basis => !(basis.is_node_wide() && (inputs.is_container || target.storage == Some(Storage::Weka))),
+    };
+    let is_spoilt = |proof: &&&Measurement| {
+        measurements.iter().any(|other| {
+            (other.posix > 0 || other.errors > 0 && other.basis != Basis::LoneCounters)
+                && !other.moment.is_before(&proof.moment)
+        })
+    };
+    let mut proofs: Vec<Measurement> = measurements
+        .iter()
+        .filter(holds)
+        .filter(|proof| !is_spoilt(proof))
+        .map(|proof| (*proof).clone())
+        .collect();
+    proofs.sort_by_key(|proof| (std::cmp::Reverse(proof.direction), proof.basis));
+    proofs.dedup_by(|weaker, kept| weaker.direction.is_none() || weaker.direction == kept.direction);
+    proofs
+}
+
+fn requests(measurements: &[&Measurement]) -> Fact<Requests> {
+    let own: Vec<_> =
+        measurements.iter().filter(|measurement| measurement.basis == Basis::Statistics).collect();
+    let sum = |field: fn(&Measurement) -> u64| {
+        own.iter().map(|measurement| field(measurement)).fold(0, u64::saturating_add)
+    };
+    let (posix, total) =
+        (sum(|found| found.posix), sum(|found| found.posix.saturating_add(found.requests.unwrap_or(0))));
+    let percent = |part: u64| part.saturating_mul(100) / total.max(1);
+    let requests = Requests {
+        total,
+        posix,
+        posix_percent: percent(posix),
+        unaligned_percent: percent(sum(|found| found.unaligned)),
+        errors: sum(|found| found.errors),
+    };
+    if own.is_empty() {
+        Fact::Unknown(GdsStats::NEED)
+    } else {
+        Fact::known(requests, own.iter().flat_map(|found| found.spans.clone()))
+    }
+}
+
+fn is_denied(entry: &DenyEntry, target: &Target) -> bool {
+    let mount = target.mount.as_ref();
+    match entry.kind {
+        DenyKind::Mounts => {
+            target.point.as_deref() == Some(entry.name.trim_end_matches('/'))
+                || target.point.is_none()
+                    && target.file.as_ref().is_some_and(|file| is_under(file, &entry.name))
+        }
+        DenyKind::Filesystems => {
+            mount.is_some_and(|mount| mount.fstype.trim_end_matches('4') == entry.name.trim_end_matches('4'))
+        }
+        DenyKind::Devices => mount.is_some_and(|mount| {
+            mount.source.trim_start_matches("/dev/") == entry.name.trim_start_matches("/dev/")
+        }),
+        DenyKind::Drivers => target.storage.is_some() && target.storage == Storage::of_driver(&entry.name),
+    }
+}

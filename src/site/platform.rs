@@ -1,0 +1,141 @@
+//! The machine: its kernel, its GPUs, and the IOMMU and ACS as gdscheck and the kernel show them.
+
+use serde::Serialize;
+
+use super::driver;
+use super::history::kernel_hits;
+use super::observed::Observations;
+use crate::artifacts::gds::{Gdscheck, Gpu, NvfsStats, PeerAffinity};
+use crate::artifacts::host::{Cmdline, DeviceListing, GpuDriver, OsRelease, Uname};
+use crate::artifacts::log::Known;
+use crate::artifacts::{Format, PciAddress};
+use crate::source::{Fact, Seen, Version};
+
+#[derive(Debug, Serialize)]
+pub struct Platform {
+    pub os: Fact<String>,
+    pub kernel: Fact<String>,
+    pub arch: Fact<String>,
+    pub machine: Fact<String>,
+    pub gds_release: Fact<Version>,
+    /// Whether anything shows an NVIDIA GPU or its driver.
+    pub has_gpu: bool,
+    pub gpus: Fact<Vec<Seen<Gpu>>>,
+    /// Whether every GPU is a consumer card.
+    pub only_geforce: Fact<bool>,
+    /// On Grace the IOMMU and ACS are meant to be on.
+    pub is_grace: bool,
+    pub iommu: Fact<Iommu>,
+    /// gdscheck's list. It names a bridge with any ACS control set, on the data path or not.
+    pub acs_bridges: Fact<Vec<PciAddress>>,
+    /// GPUs with DMA that crossed root ports, where peer statistics counted it.
+    pub cross_root_port: Fact<Vec<Seen<CrossRootPort>>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Iommu {
+    Off,
+    /// On, in a mode that is not shown.
+    On,
+    Passthrough,
+    Translated,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct CrossRootPort {
+    pub gpu: PciAddress,
+    pub percent: u64,
+}
+
+impl Platform {
+    pub fn new(own: &Observations) -> Platform {
+        let reports = own.current::<Gdscheck>();
+        let gpus = reports.iter().map(|report| report.gpus.clone()).find(|gpus| !gpus.is_empty());
+        let listed =
+            reports.iter().find(|report| !report.acs_bridges.is_empty() || report.verified.is_some());
+        let booted = kernel_hits(own, Known::Boot)
+            .pop()
+            .and_then(|hits| Some(Seen::new(hits.fields.get("release")?.clone(), &hits.last)));
+        let arch = own
+            .latest(|uname: &Uname| uname.arch.clone())
+            .or(own.latest(|report: &Gdscheck| report.arch.clone()));
+        let is_grace_gpu = |gpu: &Seen<Gpu>| {
+            gpu.bar_disabled || ["GH200", "GB200", "GB300"].iter().any(|model| gpu.model.contains(model))
+        };
+        let has_driver = own.has::<GpuDriver>()
+            || driver::module(own, "nvidia").is(true)
+            || !kernel_hits(own, Known::GpuDriverLoaded).is_empty();
+        Platform {
+            os: own.latest(|release: &OsRelease| Some(release.name.clone())),
+            kernel: (own.latest(|uname: &Uname| uname.kernel.clone()))
+                .or(own.latest(|report: &Gdscheck| report.kernel.clone()))
+                .or(Fact::of(booted, Uname::NEED)),
+            machine: own.latest(|report: &Gdscheck| report.machine.clone()),
+            gds_release: own.latest(|report: &Gdscheck| report.release.clone()),
+            has_gpu: gpus.is_some()
+                || has_driver
+                || own.all::<DeviceListing>().any(|listing| listing.gpu.is_some()),
+            is_grace: arch.value().is_some_and(|arch| arch == "aarch64")
+                || gpus.iter().flatten().any(is_grace_gpu),
+            arch,
+            only_geforce: Fact::of(
+                gpus.as_ref().map(|gpus| gpus[0].with(gpus.iter().all(|gpu| gpu.model.contains("GeForce")))),
+                Gdscheck::NEED,
+            ),
+            gpus: gpus.map_or(Fact::Unknown(Gdscheck::NEED), Fact::plain),
+            iommu: iommu(own),
+            acs_bridges: listed.map_or(Fact::Unknown(Gdscheck::NEED), |report| {
+                let bridges = report.acs_bridges.iter();
+                Fact::known(
+                    bridges.clone().map(|bridge| bridge.value).collect(),
+                    bridges.map(|bridge| bridge.span.clone()),
+                )
+            }),
+            cross_root_port: cross_root_port(own),
+        }
+    }
+}
+
+/// The kernel names a default domain type even with no IOMMU, so that line counts only once
+/// something else shows one at work.
+fn iommu(own: &Observations) -> Fact<Iommu> {
+    let active = kernel_hits(own, Known::IommuActive).pop().map(|hits| Seen::new(true, &hits.first));
+    let switched = own.latest(|line: &Cmdline| {
+        let is_off = ["intel_iommu=off", "amd_iommu=off", "iommu=off"].iter().any(|word| line.has(word));
+        (is_off || line.has("intel_iommu=on")).then(|| line.parameters.with(!is_off))
+    });
+    let on = own
+        .latest(|report: &Gdscheck| report.iommu.clone())
+        .or(Fact::of(active, Gdscheck::NEED))
+        .or(switched);
+    if !on.is(true) {
+        return on.map(|_| Iommu::Off);
+    }
+    let domain = kernel_hits(own, Known::IommuDomain).pop().map(|hits| {
+        Seen::new(hits.fields.get("domain").is_some_and(|domain| domain == "Passthrough"), &hits.last)
+    });
+    let asked = own.all::<Cmdline>().find(|line| line.has("iommu=pt") || line.has("iommu.passthrough=1"));
+    match domain.or(asked.map(|line| line.parameters.with(true))) {
+        Some(passthrough) => on
+            .map(|_| if passthrough.value { Iommu::Passthrough } else { Iommu::Translated })
+            .citing([passthrough.span]),
+        None => on.map(|_| Iommu::On),
+    }
+}
+
+fn cross_root_port(own: &Observations) -> Fact<Vec<Seen<CrossRootPort>>> {
+    let mut shares: Vec<Seen<CrossRootPort>> = Vec::new();
+    for row in own.current::<NvfsStats>().iter().flat_map(|stats| &stats.model.gpus) {
+        shares.extend(
+            row.cross_root_port_percent.map(|percent| row.with(CrossRootPort { gpu: row.address, percent })),
+        );
+    }
+    for row in own.current::<PeerAffinity>().iter().flat_map(|affinity| &affinity.model.gpus) {
+        let percent = row.cross_root_port.saturating_mul(100).checked_div(row.total).unwrap_or(0);
+        shares.push(row.with(CrossRootPort { gpu: row.gpu, percent }));
+    }
+    shares.sort_by_key(|share| (share.gpu, std::cmp::Reverse(share.percent)));
+    shares.dedup_by_key(|share| share.gpu);
+    if shares.is_empty() { Fact::Unknown(PeerAffinity::NEED) } else { Fact::plain(shares) }
+}
