@@ -1,3 +1,5 @@
-fn main() {
-    println!("Hello, world!");
+//! The `gdsdoctor` command.
+
+fn main() -> std::process::ExitCode {
+    gdsdoctor::main()
 }

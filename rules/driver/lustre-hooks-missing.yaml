@@ -6,7 +6,7 @@ depth: 3
 explains: [no-direct-route]
 for_each: { path: paths }
 messages:
-  non_gpl: { from: kernel, text: [non-GPLONLY symbol lustre_], touches: lustre }
+  non_gpl: { from: kernel, text: [failing symbol_get of non-GPLONLY symbol lustre_], touches: lustre }
 applies:
   - path.storage == 'lustre'
   - not path.mount_failure

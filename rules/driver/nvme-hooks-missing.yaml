@@ -7,7 +7,7 @@ explains: [no-direct-route]
 for_each: { path: paths }
 messages:
   unregistered: { from: cufile, text: [NVMe Driver not registered with nvidia-fs], stage: file, touches: nvme }
-  non_gpl: { from: kernel, text: [non-GPLONLY symbol nvme_], touches: nvme }
+  non_gpl: { from: kernel, text: [failing symbol_get of non-GPLONLY symbol nvme_], touches: nvme }
 applies:
   - path.storage in ['nvme', 'nvmeof']
   - not path.bypasses_module

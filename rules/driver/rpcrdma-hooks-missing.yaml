@@ -6,7 +6,7 @@ depth: 3
 explains: [no-direct-route]
 for_each: { path: paths }
 messages:
-  non_gpl: { from: kernel, text: [non-GPLONLY symbol rpcrdma_], touches: nfs }
+  non_gpl: { from: kernel, text: [failing symbol_get of non-GPLONLY symbol rpcrdma_], touches: nfs }
 applies:
   - path.storage == 'nfs'
   - shown(path.mount.transport) not in ['tcp', 'udp']

@@ -12,7 +12,7 @@ cases:
     message: >-
       cuFile cannot read the udev record of {{ log.property | map(attribute='device') | select | sort | listed or 'the block device' }},
       which is usual in a container without /run/udev.
-  - when: [scope.is_container, shown(path.storage) in ['nvme', 'nvmeof'], shown(scope.devices.udev) == false]
+  - when: [scope.is_container, "shown(path.storage) in ['nvme', 'nvmeof']", shown(scope.devices.udev) == false]
     confidence: medium
     message: The container has no /run/udev, from which cuFile identifies the NVMe device under {{ path.name }}.
 why: cuFile identifies a block device through udev's database. Without it, registration can fail with error 5030 even with fallback allowed.

@@ -2,7 +2,7 @@ id: observations-conflict
 title: Two observations contradict each other
 severity: warning
 effect: doubts
-for_each: { path: paths, conflict: path.conflicts + scope.conflicts }
+for_each: { path: paths, conflict: path.conflicts }
 when:
   - conflict
 message: >-

@@ -39,7 +39,7 @@ pub fn record<T>(with_values: bool, work: impl FnOnce() -> T) -> (T, Reads) {
 /// Notes the reading of a value, and returns what the expression should see of it.
 pub fn read(mut value: Value, path: impl Fn() -> String) -> Value {
     READS.with_borrow_mut(|reads| {
-        let mut is_known = false;
+        let (original, mut is_known) = (value.clone(), false);
         while let Some(cited) = value.downcast_object::<Cited>() {
             reads.spans.extend(cited.spans.iter().take(MAX_SPANS).cloned());
             if cited.standing < reads.standing.unwrap_or(Standing::Current) {
@@ -75,7 +75,7 @@ pub fn read(mut value: Value, path: impl Fn() -> String) -> Value {
                 reads.gaps.push(need);
                 Value::from_object(Unknown)
             }
-            None if is_collection => Value::from_object(Tracked { inner: value, path }),
+            None if is_collection => Value::from_object(Tracked { inner: value, original, path }),
             None => value,
         }
     })
@@ -97,12 +97,18 @@ pub fn shown(value: Value) -> Value {
 /// The items of a list that was read, not yet read themselves.
 pub fn items(list: &Value) -> Vec<Value> {
     let inner = list.downcast_object_ref::<Tracked>().map_or(list, |tracked| &tracked.inner);
-    inner.try_iter().map(Iterator::collect).unwrap_or_default()
+    // A list that an expression built holds values that were read once already.
+    let unread = |item: Value| {
+        item.downcast_object_ref::<Tracked>().map_or(item.clone(), |tracked| tracked.original.clone())
+    };
+    inner.try_iter().into_iter().flatten().map(unread).collect()
 }
 
 #[derive(Debug)]
 struct Tracked {
     inner: Value,
+    /// The value with its evidence, for reading it again as an item of `for_each`.
+    original: Value,
     path: Option<String>,
 }
 

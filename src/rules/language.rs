@@ -24,10 +24,7 @@ pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment.add_filter("shown", shown);
     environment.add_test("older_than", older_than);
     environment.add_filter("sh", |value: Value| quote(&value.to_string()));
-    environment.add_filter("via", |command: &str, exec: &str| match exec {
-        "" => command.to_owned(),
-        _ => format!("{exec} sh -c {}", quote(command)),
-    });
+    environment.add_filter("via", via);
     environment.add_filter("label", label);
     environment.add_filter("counted", |count: u64, noun: &str| {
         format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
@@ -63,7 +60,13 @@ fn as_text(value: &Value) -> String {
         .collect()
 }
 
-fn quote(word: &str) -> String {
+/// A command as it is run in a container, given the words that enter it. On a node those are none.
+pub fn via(command: &str, exec: &str) -> String {
+    if exec.is_empty() { command.to_owned() } else { format!("{exec} sh -c {}", quote(command)) }
+}
+
+/// One word for a POSIX shell.
+pub fn quote(word: &str) -> String {
     let is_plain =
         !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "/._-:=@,+".contains(c));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
@@ -79,7 +82,7 @@ fn older_than(own: Value, other: Value) -> Result<bool, Error> {
 }
 
 /// The name that people use for a storage type or a route.
-fn label(value: Value) -> String {
+pub fn label(value: Value) -> String {
     let name = serde_json::Value::String(value.to_string());
     let storage = serde_json::from_value(name.clone()).map(Storage::label);
     storage
@@ -88,7 +91,7 @@ fn label(value: Value) -> String {
 }
 
 /// `1,048,576`
-fn grouped(number: u64) -> String {
+pub fn grouped(number: u64) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")

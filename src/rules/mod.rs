@@ -10,5 +10,5 @@ mod set;
 
 pub use error::RuleError;
 pub use file::{Case, Condition, Confidence, Effect, Expectation, RuleFile, RuleTest, Severity};
-pub use language::{ENVIRONMENT, forgive_gaps_with};
+pub use language::{ENVIRONMENT, forgive_gaps_with, grouped, label, quote, via};
 pub use set::{Rule, RuleSet};

@@ -239,6 +239,10 @@ impl Rule {
         self.compiled.get(clause)
     }
 
+    pub fn is_from(&self, file: &std::path::Path) -> bool {
+        !self.built_in && std::path::Path::new(&self.path) == file
+    }
+
     pub fn tests(&self) -> Result<Vec<RuleTest>, Box<RuleError>> {
         Ok(parse(&self.path, &self.text, self.text.len())?.tests)
     }

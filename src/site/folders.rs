@@ -16,8 +16,6 @@ const TOPICS: &str = "after artifacts attachments before bench benchmark benchma
 pub struct Member {
     pub path: FileName,
     pub round: u32,
-    /// Which of the round's inputs it is in.
-    pub input: usize,
     /// Whether `path` starts with the name of that input.
     pub prefixed: bool,
 }

@@ -84,9 +84,15 @@ pub fn kernel_hits<'a>(own: &Observations<'a>, known: Known) -> Vec<&'a Hits> {
 /// Whether a log is the kernel's own buffer from the start of the present boot.
 fn is_whole_dmesg(log: &Observed<KernelLog>) -> bool {
     let mut boots = log.0.runs.iter().flat_map(|run| run.known(Known::Boot));
-    let is_buffer =
-        |hits: &Hits| hits.first.text().starts_with('[') && !hits.first.text().contains("kernel:");
-    boots.next().is_some_and(is_buffer) && boots.next().is_none() && !log.origin.file.contains("var/log/")
+    boots.next().is_some_and(|boot| boot.first.text().starts_with('['))
+        && boots.next().is_none()
+        && !is_archived(log)
+}
+
+/// Whether a log comes from syslog or the journal, which reach back over several boots.
+fn is_archived(log: &Observed<KernelLog>) -> bool {
+    let mut hits = log.0.runs.iter().flat_map(|run| &run.hits);
+    log.origin.file.contains("var/log/") || hits.any(|hits| hits.first.text().contains("kernel: "))
 }
 
 /// Every message that was found in a scope, judged against what came after it.
@@ -164,7 +170,7 @@ impl Judge<'_> {
             let runs = &log.model.0.runs;
             let buffer = logs
                 .iter()
-                .find(|other| is_whole_dmesg(other) && !is_whole_dmesg(log) && other.round >= log.round);
+                .find(|other| is_whole_dmesg(other) && is_archived(log) && other.round >= log.round);
             let is_replaced = logs.iter().any(|other| other.round > log.round && is_whole_dmesg(other));
             for episode in episodes(*log, &log.model.0, LogSource::Kernel, self.messages) {
                 for hits in &episode.run.hits {

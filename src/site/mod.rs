@@ -31,12 +31,15 @@ use rayon::prelude::*;
 
 use crate::artifacts::log::MessageSet;
 use cluster::Cluster;
+pub use container::{ContainerFacts, Delivery};
 pub use folders::Member;
 pub use history::Logged;
+pub use injection::Mode;
 pub use measure::{Basis, Measurement, Outcome};
 use observed::Observations;
 pub use observed::Placed;
 pub use path::DataPath;
+pub use placement::{Clue, is_declared_by};
 pub use scope::Scope;
 pub use scope_id::ScopeId;
 pub use targets::Interest;
@@ -48,6 +51,10 @@ pub struct Hints {
     pub paths: Vec<String>,
     /// Files or folders, each with the scope that it came from.
     pub scopes: Vec<(String, ScopeId)>,
+    /// The scope that a collector's manifest gives each file.
+    pub collected: BTreeMap<String, ScopeId>,
+    /// The node that the others of a fleet should be like.
+    pub reference: Option<String>,
 }
 
 pub struct Site {
@@ -55,16 +62,14 @@ pub struct Site {
     /// The scope of each artifact, in the order given. Cluster objects have none.
     pub homes: Vec<Option<ScopeId>>,
     /// The ways in which scopes were told apart.
-    pub clues: BTreeSet<placement::Clue>,
+    pub clues: BTreeSet<Clue>,
 }
-
-pub use placement::Clue;
 
 impl Site {
     /// `members` lists every file that was seen, recognised or not.
     pub fn build(artifacts: &[Placed], members: &[Member], hints: &Hints, messages: &MessageSet) -> Site {
         let cluster = Cluster::new(artifacts);
-        let placement = placement::place(artifacts, members, &cluster, &hints.scopes);
+        let placement = placement::place(artifacts, members, &cluster, hints);
         let mut groups: BTreeMap<ScopeId, Observations> = BTreeMap::new();
         for id in placement.expected.iter().cloned().chain(cluster.scopes(&placement.names)) {
             groups.entry(id).or_default();

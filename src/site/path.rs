@@ -151,6 +151,9 @@ fn owners(targets: &mut Vec<Target>, measurement: &Measurement, inputs: &Inputs)
 }
 
 impl DataPath {
+    /// The name of a path of which nothing is known.
+    pub const UNNAMED: &str = "the storage in use";
+
     fn new(target: Target, measurements: Vec<Measurement>, inputs: &Inputs) -> DataPath {
         let Inputs { own, host, rows, config, .. } = inputs;
         let storage = target.storage;
@@ -206,10 +209,7 @@ impl DataPath {
         DataPath {
             target: target.point.clone(),
             name: target.point.clone().or(target.file.clone()).unwrap_or_else(|| {
-                storage
-                    .filter(|s| *s != Storage::Other)
-                    .map_or("the storage in use", Storage::label)
-                    .to_owned()
+                storage.filter(|s| *s != Storage::Other).map_or(DataPath::UNNAMED, Storage::label).to_owned()
             }),
             interest: target.interest,
             storage: storage.map_or(Fact::Unknown(MountTable::NEED), |storage| {

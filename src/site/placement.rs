@@ -8,10 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::cluster::Cluster;
 use super::folders::{self, Folders, Member};
 use super::scope_id::HostNames;
-use super::{Placed, ScopeId};
+use super::{Hints, Placed, ScopeId};
 use crate::artifacts::host::{FailedCommand, Uname};
 use crate::artifacts::layout::collector_host;
-use crate::artifacts::mounts::is_under;
 use crate::sections::{Place, PodRef};
 
 /// Artifacts of which one machine has one, so that a second suggests another machine.
@@ -42,19 +41,14 @@ struct Placer<'a> {
     cluster: &'a Cluster<'a>,
     folders: Folders<'a>,
     names: HostNames,
-    declared: &'a [(String, ScopeId)],
+    hints: &'a Hints,
     /// The hosts that uname names, by collector folder and by file and task.
     unames: BTreeMap<(&'a str, Option<&'a Place>), &'a str>,
     pods_by_group: BTreeMap<Vec<String>, BTreeSet<ScopeId>>,
 }
 
-pub fn place(
-    artifacts: &[Placed],
-    members: &[Member],
-    cluster: &Cluster,
-    declared: &[(String, ScopeId)],
-) -> Placement {
-    let placer = Placer::new(artifacts, members, cluster, declared);
+pub fn place(artifacts: &[Placed], members: &[Member], cluster: &Cluster, hints: &Hints) -> Placement {
+    let placer = Placer::new(artifacts, members, cluster, hints);
     let local = |placed: &Placed| !placed.artifact.info.site_wide;
     let mut found: Vec<Option<(ScopeId, Clue)>> =
         artifacts.iter().map(|placed| local(placed).then(|| placer.stated(placed)).flatten()).collect();
@@ -129,6 +123,11 @@ fn home_for_loose<'a>(
     if !only.is_node() && loose.any(collides) { ScopeId::Node(None) } else { only.clone() }
 }
 
+/// Whether `--scope` with this file or folder covers `file`. It may leave out leading folders.
+pub fn is_declared_by(file: &str, path: &str) -> bool {
+    format!("/{}/", file.replace("!/", "/")).contains(&format!("/{}/", path.replace("!/", "/")))
+}
+
 fn collector_folder(file: &str) -> Option<(&str, &str)> {
     let ends = file.match_indices('/').map(|(at, _)| at).chain([file.len()]);
     ends.filter_map(|end| Some((&file[..end], collector_host(file[..end].rsplit('/').next()?)?))).last()
@@ -139,7 +138,7 @@ impl<'a> Placer<'a> {
         artifacts: &'a [Placed],
         members: &'a [Member],
         cluster: &'a Cluster<'a>,
-        declared: &'a [(String, ScopeId)],
+        hints: &'a Hints,
     ) -> Placer<'a> {
         let folders = Folders::new(members);
         let (mut names, mut unames) = (HostNames::default(), BTreeMap::new());
@@ -161,7 +160,7 @@ impl<'a> Placer<'a> {
         for (file, id) in cluster.manifests() {
             pods_by_group.entry(folders.group(file).to_vec()).or_default().insert(id);
         }
-        Placer { cluster, folders, names, declared, unames, pods_by_group }
+        Placer { cluster, folders, names, hints, unames, pods_by_group }
     }
 
     /// A host name may also be a pod's, because that is what a pod calls itself.
@@ -177,15 +176,13 @@ impl<'a> Placer<'a> {
     fn stated(&self, placed: &Placed) -> Option<(ScopeId, Clue)> {
         let origin = &placed.artifact.origin;
         let file = &*origin.file;
-        let covers = |path: &str| {
-            is_under(file, path)
-                || file.starts_with(&format!("{path}!/"))
-                || file.contains(&format!("/{}/", path.trim_matches('/')))
-                || file.ends_with(&format!("/{path}"))
-        };
-        if let Some((_, id)) =
-            self.declared.iter().filter(|(path, _)| covers(path)).max_by_key(|(path, _)| path.len())
-        {
+        let given = self
+            .hints
+            .scopes
+            .iter()
+            .filter(|(path, _)| is_declared_by(file, path))
+            .max_by_key(|(path, _)| path.len());
+        if let Some(id) = given.map(|(_, id)| id).or(self.hints.collected.get(file)) {
             return Some((self.cluster.complete(id, &self.names), Clue::Declared));
         }
         if let Some((folder, host)) = collector_folder(file) {

@@ -19,10 +19,10 @@ use super::routes::{Report, Rows};
 use super::scope_id::HostNames;
 use super::stack::{self, Stack};
 use super::{ScopeId, measure, targets, volumes};
-use crate::artifacts::Format;
 use crate::artifacts::gds::{Gdscheck, Gdsio, NvfsStats};
 use crate::artifacts::host::{DeviceListing, FailedCommand, Outcome};
 use crate::artifacts::log::{ConsoleLog, CufileLog, KernelLog, Known, MessageSet};
+use crate::artifacts::{Format, info_named};
 use crate::sections::Runtime;
 use crate::source::{Fact, LogSource, Seen, Standing, Storage};
 
@@ -53,7 +53,7 @@ pub struct Scope {
     pub cufile_run: Fact<bool>,
     /// ERROR lines of cufile.log that match no known message, each with how often it occurs.
     pub other_errors: Vec<Fact<u64>>,
-    pub conflicts: Vec<Fact<&'static str>>,
+
     #[serde(skip)]
     pub paths: Vec<DataPath>,
     #[serde(skip)]
@@ -138,7 +138,7 @@ impl Scope {
             rows: &rows,
             given: &given,
         });
-        let paths = path::build(
+        let mut paths = path::build(
             targets,
             &measurements,
             &path::Inputs { own, host: &host, rows: &rows, config: &config, is_container },
@@ -153,6 +153,9 @@ impl Scope {
             logged.message == Known::OtherError.id() && logged.standing != Standing::Superseded
         });
         let disputes = [driver.loaded.map(|_| "module"), devices.present.map(|_| "devices")];
+        for path in &mut paths {
+            path.conflicts.extend(disputes.iter().filter(|fact| fact.is_disputed()).cloned());
+        }
         let logs = [
             (LogSource::Cufile, own.has::<CufileLog>()),
             (LogSource::Kernel, own.has::<KernelLog>()),
@@ -191,7 +194,7 @@ impl Scope {
             other_errors: other_errors
                 .map(|logged| Fact::known(logged.count, logged.spans[..1].to_vec()))
                 .collect(),
-            conflicts: disputes.into_iter().filter(Fact::is_disputed).collect(),
+
             logs: logs.into_iter().filter(|(_, has)| *has).map(|(source, _)| source).collect(),
             collected: own
                 .placed()
@@ -213,6 +216,13 @@ impl Scope {
             paths,
             logged,
         }
+    }
+
+    /// Whether anything but a failed command came from it.
+    pub fn was_read(&self) -> bool {
+        self.collected.iter().any(|name| {
+            *name != FailedCommand::INFO.name && info_named(name).is_some_and(|info| !info.site_wide)
+        })
     }
 
     pub fn container(&self) -> Option<&ContainerFacts> {

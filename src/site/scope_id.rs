@@ -24,6 +24,12 @@ impl ScopeId {
         matches!(self, ScopeId::Node(_))
     }
 
+    /// Whether this is the node that a user calls `host`, by its short or its qualified name.
+    pub fn is_node_named(&self, host: &str) -> bool {
+        let host = host.trim_start_matches("node/").to_ascii_lowercase();
+        self.is_node() && self.name().is_some_and(|own| own == host || host.split('.').next() == Some(own))
+    }
+
     /// The node's, pod's or container's own name.
     pub fn name(&self) -> Option<&str> {
         match self {

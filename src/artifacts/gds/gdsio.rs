@@ -96,7 +96,7 @@ impl Format for Gdsio {
                     run.targets.push(out.seen(line, path.to_owned()))
                 }
                 _ if FAILURES.iter().any(|failure| text.contains(failure)) => {
-                    drop(run.failure.get_or_insert_with(|| out.span(line)))
+                    run.failure = run.failure.or_else(|| Some(out.span(line)))
                 }
                 _ => {}
             }

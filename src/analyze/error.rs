@@ -1,0 +1,84 @@
+//! Why there is no report.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+use miette::{Diagnostic, LabeledSpan, SourceCode};
+
+use super::Ingested;
+use crate::rules::RuleError;
+
+const WHAT_TO_SEND: &str = "send the output of `gdscheck -p`, the mount table and cufile.log, or a bundle made by `gdsdoctor collect`";
+
+/// Why there is no report. It is a [`miette::Diagnostic`], with help and, for a broken rule, the
+/// line at fault.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Box<dyn Diagnostic + Send + Sync>);
+
+impl Error {
+    pub(crate) fn usage(message: impl Into<String>, help: impl Into<String>) -> Error {
+        Error(Box::new(miette::MietteDiagnostic::new(message).with_help(help)))
+    }
+
+    /// An error at a place in one of the user's own files.
+    pub(crate) fn in_file(
+        path: &Path,
+        text: &str,
+        at: std::ops::Range<usize>,
+        reason: impl Into<String>,
+    ) -> Error {
+        let label = LabeledSpan::at(at, reason.into());
+        let report = miette::miette!(labels = vec![label], "{} is not valid", path.display());
+        Error(
+            report.with_source_code(miette::NamedSource::new(path.to_string_lossy(), text.to_owned())).into(),
+        )
+    }
+
+    pub(crate) fn unreadable(path: &Path, error: io::Error) -> Error {
+        let help = match error.kind() {
+            io::ErrorKind::NotFound => "check the path",
+            io::ErrorKind::PermissionDenied => {
+                "check its permissions; collectors often write their bundles for root alone"
+            }
+            _ => "check that it is a readable file or directory",
+        };
+        Error::usage(format!("cannot read {}: {error}", path.display()), help)
+    }
+
+    pub(super) fn nothing_recognised(ingested: &Ingested) -> Error {
+        let names: Vec<&str> = ingested.inputs.iter().map(|input| &input.name[..]).take(3).collect();
+        let files = ingested.unrecognised();
+        let seen = match (ingested.problems.first(), &files[..]) {
+            (Some(problem), _) => format!("{}: {}", problem.file, problem.message),
+            (None, []) => "there is no file in it".to_owned(),
+            (None, _) if ingested.is_blank => "it is empty".to_owned(),
+            (None, [_]) => "it is not the output of a command that gdsdoctor knows".to_owned(),
+            (None, _) => {
+                format!("it has {} files, such as {}", files.len(), files[..files.len().min(4)].join(", "))
+            }
+        };
+        Error::usage(format!("nothing was recognised in {}: {seen}", names.join(", ")), WHAT_TO_SEND)
+    }
+}
+
+impl From<Box<RuleError>> for Error {
+    fn from(error: Box<RuleError>) -> Error {
+        Error(error)
+    }
+}
+
+impl Diagnostic for Error {
+    fn help<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
+        self.0.help()
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        self.0.source_code()
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        self.0.labels()
+    }
+}

@@ -1,0 +1,185 @@
+//! Reads all inputs into artifacts, in parallel, and in an order that does not depend on theirs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Read};
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+use super::{Error, Input, Source, member};
+use crate::artifacts::layout;
+use crate::artifacts::log::MessageSet;
+use crate::artifacts::manifest::Manifest;
+use crate::bundle::{self, Naming, Visitor};
+use crate::model;
+use crate::site::{Member, Placed, ScopeId};
+use crate::source::{FileName, Problem};
+
+/// Called with the size of each piece of input that is read.
+pub type Progress<'a> = &'a (dyn Fn(u64) + Sync);
+
+#[derive(Default)]
+pub struct Ingested {
+    /// Sorted by round, file and line.
+    pub artifacts: Vec<Placed>,
+    pub members: Vec<Member>,
+    pub problems: Vec<Problem>,
+    pub inputs: Vec<model::Input>,
+    /// Whether no file held anything but white space.
+    pub is_blank: bool,
+    links: Vec<(String, String)>,
+}
+
+struct Sink<'a> {
+    round: u32,
+    prefixed: bool,
+    messages: &'a MessageSet,
+    progress: Progress<'a>,
+    found: Mutex<Ingested>,
+}
+
+impl Sink<'_> {
+    fn add(&self, change: impl FnOnce(&mut Ingested)) {
+        change(&mut self.found.lock().unwrap_or_else(|poisoned| poisoned.into_inner()));
+    }
+}
+
+impl Visitor for Sink<'_> {
+    fn wants(&self, path: &str) -> bool {
+        layout::is_wanted(path)
+    }
+
+    fn file(&self, path: &str, content: &mut dyn Read) -> io::Result<()> {
+        let path = FileName::from(path);
+        let contents = member::read(&path, content, self.messages);
+        self.add(|found| {
+            found.artifacts.extend(
+                contents.parsed.artifacts.into_iter().map(|artifact| Placed { artifact, round: self.round }),
+            );
+            found.problems.extend(contents.parsed.problems);
+            found.members.push(Member { path, round: self.round, prefixed: self.prefixed });
+            found.is_blank &= contents.is_blank;
+        });
+        contents.error.map_or(Ok(()), Err)
+    }
+
+    fn link(&self, path: &str, target: &str) {
+        if self.wants(path) {
+            self.add(|found| found.links.push((path.to_owned(), target.to_owned())));
+        }
+    }
+
+    fn problem(&self, problem: Problem) {
+        self.add(|found| found.problems.push(problem));
+    }
+
+    fn progress(&self, bytes: u64) {
+        (self.progress)(bytes);
+    }
+}
+
+pub fn read(inputs: &[(u32, Input)], messages: &MessageSet, progress: Progress) -> Result<Ingested, Error> {
+    if inputs.is_empty() {
+        return Err(Error::usage("there is no input", "give an archive, a directory or a file"));
+    }
+    let read_one = |((round, input), name): (&(u32, Input), String)| {
+        let naming = Naming { name: &name, prefixed: inputs.len() > 1 };
+        let found = Mutex::new(Ingested { is_blank: true, ..Ingested::default() });
+        let sink = Sink { round: *round, prefixed: naming.prefixed, messages, progress, found };
+        match &input.source {
+            Source::Path(path) => {
+                bundle::read_path(path, naming, &sink).map_err(|error| Error::unreadable(path, error))?
+            }
+            Source::Bytes(bytes) => bundle::read_stream(&mut &bytes[..], naming, &sink),
+            Source::Stdin => bundle::read_stream(&mut io::stdin().lock(), naming, &sink),
+        }
+        let mut found = sink.found.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+        found.resolve_links();
+        found.inputs.push(model::Input { name, files: found.members.len(), sha256: None });
+        Ok(found)
+    };
+    let each: Vec<Result<Ingested, Error>> =
+        inputs.par_iter().zip(distinct_names(inputs)).map(read_one).collect();
+    let mut all = Ingested { is_blank: true, ..Ingested::default() };
+    for found in each {
+        let found = found?;
+        all.artifacts.extend(found.artifacts);
+        all.members.extend(found.members);
+        all.problems.extend(found.problems);
+        all.inputs.extend(found.inputs);
+        all.is_blank &= found.is_blank;
+    }
+    all.artifacts.sort_by(|a, b| {
+        (a.round, &a.artifact.origin.file, a.artifact.origin.first_line).cmp(&(
+            b.round,
+            &b.artifact.origin.file,
+            b.artifact.origin.first_line,
+        ))
+    });
+    all.members.sort_by(|a, b| a.path.cmp(&b.path));
+    all.problems.sort();
+    all.problems.dedup();
+    Ok(all)
+}
+
+/// Inputs are named by their last part, unless two share it, as `gpu01/logs` and `gpu02/logs` do.
+fn distinct_names(inputs: &[(u32, Input)]) -> Vec<String> {
+    let names: BTreeSet<&str> = inputs.iter().map(|(_, input)| &input.name[..]).collect();
+    let name = |(_, input): &(u32, Input)| match &input.source {
+        Source::Path(path) if names.len() < inputs.len() => {
+            path.to_string_lossy().trim_start_matches("./").trim_matches('/').replace(char::is_control, "?")
+        }
+        _ => input.name.clone(),
+    };
+    inputs.iter().map(name).collect()
+}
+
+impl Ingested {
+    /// A link's target is a member of its own, and is read once. Links matter in two ways only.
+    fn resolve_links(&mut self) {
+        for (link, target) in std::mem::take(&mut self.links) {
+            let is_outside = target.starts_with('/') || target.starts_with("..");
+            if let Some(proc) = link.strip_suffix("self").filter(|folder| folder.ends_with("proc/")) {
+                // Any other process may be in a container, with a mount table of its own.
+                let is_foreign = |file: &str| {
+                    file.strip_prefix(proc).and_then(|rest| rest.split_once('/')).is_some_and(|(pid, _)| {
+                        pid.parse::<u32>().is_ok_and(|pid| pid != 1) && !target.ends_with(&format!("/{pid}"))
+                    })
+                };
+                self.artifacts.retain(|placed| !is_foreign(&placed.artifact.origin.file));
+            } else if is_outside && !link.contains("sosreport-") {
+                self.problems.push(Problem::noted(
+                    link,
+                    "a link to a place outside the bundle, which was not followed",
+                ));
+            }
+        }
+    }
+
+    pub fn unrecognised(&self) -> Vec<String> {
+        let recognised: BTreeSet<&str> =
+            self.artifacts.iter().map(|placed| &*placed.artifact.origin.file).collect();
+        self.members
+            .iter()
+            .filter(|member| !recognised.contains(&*member.path))
+            .map(|member| member.path.to_string())
+            .collect()
+    }
+
+    /// The scope that a collector's manifest gives each file.
+    pub(super) fn declared_scopes(&self) -> BTreeMap<String, ScopeId> {
+        let mut declared = BTreeMap::new();
+        for (placed, manifest) in
+            self.artifacts.iter().filter_map(|placed| Some((placed, placed.artifact.model::<Manifest>()?)))
+        {
+            let folder = placed.artifact.origin.file.trim_end_matches(|c| c != '/');
+            declared.extend(
+                manifest
+                    .files
+                    .iter()
+                    .filter_map(|entry| Some((format!("{folder}{}", entry.file), entry.scope.parse().ok()?))),
+            );
+        }
+        declared
+    }
+}

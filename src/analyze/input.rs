@@ -1,0 +1,36 @@
+//! What an analysis reads.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// An archive, a directory or a single file.
+#[derive(Debug, Clone)]
+pub struct Input {
+    pub(crate) name: String,
+    pub(crate) source: Source,
+}
+
+#[derive(Debug, Clone)]
+pub enum Source {
+    Path(PathBuf),
+    Bytes(Arc<[u8]>),
+    Stdin,
+}
+
+impl Input {
+    /// An archive, a directory or a file on disk.
+    pub fn path(path: impl Into<PathBuf>) -> Input {
+        let path = path.into();
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+        Input { name: name.replace(char::is_control, "?"), source: Source::Path(path) }
+    }
+
+    /// An archive or a file in memory. `name` is what the report calls it.
+    pub fn bytes(name: impl Into<String>, content: impl AsRef<[u8]>) -> Input {
+        Input { name: name.into(), source: Source::Bytes(content.as_ref().into()) }
+    }
+
+    pub(crate) fn stdin() -> Input {
+        Input { name: "stdin".to_owned(), source: Source::Stdin }
+    }
+}

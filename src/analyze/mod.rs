@@ -1,0 +1,165 @@
+//! Wires the layers together. This is the library's entry point.
+
+mod error;
+mod ingest;
+mod input;
+mod member;
+pub mod selftest;
+
+use std::path::{Path, PathBuf};
+
+pub use error::Error;
+pub use ingest::{Ingested, Progress};
+pub use input::{Input, Source};
+
+use crate::assemble::{self, Reading};
+use crate::engine::{self, Outcome, Thresholds};
+use crate::model::Report;
+use crate::rules::RuleSet;
+use crate::site::{Hints, Site};
+
+/// An analysis of one or more bundles.
+///
+/// ```
+/// use gdsdoctor::{Analysis, Input, Verdict};
+///
+/// let paste = "nas:/sets on /data type nfs (rw,vers=3,proto=tcp,addr=192.0.2.9)\n";
+/// let report = Analysis::new().input(Input::bytes("paste.txt", paste)).run()?;
+/// assert_eq!(report.summary.verdict, Verdict::Blocked);
+/// assert_eq!(report.summary.cause.as_deref(), Some("nfs-not-rdma"));
+/// # Ok::<(), gdsdoctor::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Analysis {
+    /// Each input with its round.
+    pub(crate) inputs: Vec<(u32, Input)>,
+    pub(crate) hints: Hints,
+    pub(crate) rule_folders: Vec<PathBuf>,
+    pub(crate) thresholds: Thresholds,
+    /// The rule whose clauses are recorded for `explain`.
+    pub(crate) traced: Option<String>,
+}
+
+/// Everything that an analysis found, before it is made a report.
+pub struct Examined {
+    pub ingested: Ingested,
+    pub site: Site,
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Analysis {
+    /// An analysis with the built-in rules and no input yet.
+    pub fn new() -> Analysis {
+        Analysis::default()
+    }
+
+    /// Adds an input.
+    pub fn input(mut self, input: Input) -> Analysis {
+        self.inputs.push((0, input));
+        self
+    }
+
+    /// Adds a later observation of the same machines, which supersedes all that was added before.
+    pub fn then(mut self, input: Input) -> Analysis {
+        let round = self.inputs.iter().map(|(round, _)| round + 1).max().unwrap_or(0);
+        self.inputs.push((round, input));
+        self
+    }
+
+    /// Names a target of interest: a mount point, or a path on one.
+    pub fn target(mut self, path: impl Into<String>) -> Analysis {
+        let path = path.into();
+        self.hints
+            .paths
+            .push(Some(path.trim_end_matches('/')).filter(|path| !path.is_empty()).unwrap_or("/").to_owned());
+        self
+    }
+
+    /// Adds the rule files in a folder. One with the id of a built-in rule replaces it.
+    pub fn rules(mut self, folder: impl Into<PathBuf>) -> Analysis {
+        self.rule_folders.push(folder.into());
+        self
+    }
+
+    /// Reads the inputs and judges them.
+    ///
+    /// # Errors
+    ///
+    /// When an input cannot be opened, a rule is broken, or nothing at all is recognised. Damage
+    /// inside an input is no error: it is listed in the report's `problems`.
+    pub fn run(&self) -> Result<Report, Error> {
+        let rules = load_rules(&self.rule_folders)?;
+        Ok(self.examine(&rules, &|_| ())?.report(&rules))
+    }
+
+    pub(crate) fn examine(&self, rules: &RuleSet, progress: Progress) -> Result<Examined, Error> {
+        let ingested = ingest::read(&self.inputs, &rules.messages, progress)?;
+        if ingested.artifacts.is_empty() {
+            return Err(Error::nothing_recognised(&ingested));
+        }
+        let mut hints = self.hints.clone();
+        hints.collected = ingested.declared_scopes();
+        let site = Site::build(&ingested.artifacts, &ingested.members, &hints, &rules.messages);
+        let outcomes = engine::evaluate(&site, rules, &self.thresholds, self.traced.as_deref())?;
+        Ok(Examined { ingested, site, outcomes })
+    }
+}
+
+impl Examined {
+    pub fn report(&self, rules: &RuleSet) -> Report {
+        let Ingested { artifacts, problems, inputs, .. } = &self.ingested;
+        let reading = Reading {
+            artifacts,
+            problems,
+            unrecognised: self.ingested.unrecognised(),
+            inputs: inputs.clone(),
+        };
+        assemble::report(&self.site, &self.outcomes, rules, reading)
+    }
+}
+
+/// The built-in rules, with those in some folders.
+pub fn load_rules(folders: &[PathBuf]) -> Result<RuleSet, Error> {
+    let mut own = Vec::new();
+    for folder in folders {
+        let files = rule_files(folder)?;
+        if files.is_empty() {
+            return Err(Error::usage(
+                format!("{} holds no rule files", folder.display()),
+                "a rule is a file that ends in .yaml",
+            ));
+        }
+        for path in files {
+            own.push((path.to_string_lossy().into_owned(), read_text(&path)?));
+        }
+    }
+    Ok(RuleSet::load(own)?)
+}
+
+pub fn rule_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+        let path = entry
+            .map_err(|error| {
+                Error::unreadable(folder, error.into_io_error().unwrap_or(std::io::ErrorKind::Other.into()))
+            })?
+            .into_path();
+        if path.extension().is_some_and(|end| end == "yaml" || end == "yml") && path.is_file() {
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
+/// Reads one of the user's own files, in whatever encoding their editor saved it.
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    let read = || {
+        let mut bytes = Vec::new();
+        let mut file = std::fs::File::open(path)?;
+        let not_text = || std::io::Error::other("it is not a text file");
+        crate::bundle::open_text(&mut file)?.ok_or_else(not_text)?.read_to_end(&mut bytes)?;
+        Ok(crate::bundle::decode(bytes).replace("\r\n", "\n"))
+    };
+    read().map_err(|error| Error::unreadable(path, error))
+}

@@ -1,0 +1,72 @@
+//! Runs a rule's inline tests.
+
+use super::{Analysis, Error, Input};
+use crate::model::{Finding, Report};
+use crate::rules::{Expectation, Rule, RuleSet, RuleTest, Severity};
+
+/// Analyses a test's miniature bundle. One in which nothing is recognised has no report.
+fn report(rule: &Rule, test: &RuleTest, rules: &RuleSet) -> Result<Option<Report>, Error> {
+    let files = test
+        .files
+        .iter()
+        .map(|(name, text)| (&name[..], text))
+        .chain(test.input.iter().map(|text| ("input", text)));
+    let mut analysis =
+        files.fold(Analysis::new(), |analysis, (name, text)| analysis.input(Input::bytes(name, text)));
+    analysis = test.paths.iter().fold(analysis, |analysis, path| analysis.target(path));
+    analysis.thresholds.insert(rule.file.id.clone(), test.thresholds.clone());
+    match analysis.examine(rules, &|_| ()) {
+        Ok(examined) => Ok(Some(examined.report(rules))),
+        Err(error) if error.to_string().starts_with("nothing was recognised") => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+fn findings_of<'a>(rule: &'a Rule, report: &'a Option<Report>) -> impl Iterator<Item = &'a Finding> {
+    report.iter().flat_map(|report| &report.findings).filter(|finding| finding.rule == rule.file.id)
+}
+
+/// Returns what is wrong with a test's result, if anything is.
+pub fn run(rule: &Rule, test: &RuleTest, rules: &RuleSet) -> Result<Option<String>, Error> {
+    let report = report(rule, test, rules)?;
+    let worst = findings_of(rule, &report).min_by_key(|finding| finding.severity);
+    let found = match worst.map(|finding| finding.severity) {
+        Some(Severity::Error) => Expectation::Error,
+        Some(Severity::Warning) => Expectation::Warning,
+        Some(Severity::Info) => Expectation::Info,
+        Some(Severity::Expected) => Expectation::Expected,
+        Some(Severity::Pass) => Expectation::Pass,
+        None => Expectation::Quiet,
+    };
+    let words: String = findings_of(rule, &report)
+        .map(|finding| format!("{} {}\n", finding.message, finding.fix.as_deref().unwrap_or("")))
+        .collect();
+    let verdict = report.as_ref().map_or("unknown".to_owned(), |report| report.summary.verdict.to_string());
+    let detail = if report.is_none() {
+        "nothing in the input was recognised"
+    } else {
+        worst.map_or("the rule did not fire", |finding| &finding.message)
+    };
+    let name = |expectation| format!("{expectation:?}").to_lowercase();
+    Ok(if found != test.expect {
+        Some(format!("expected {}, got {}: {detail}", name(test.expect), name(found)))
+    } else if worst.is_some_and(|finding| finding.evidence.is_empty()) {
+        Some("the finding quotes no line: its clauses must read a value from the bundle".to_owned())
+    } else if let Some(says) = test.says.as_ref().filter(|says| !words.contains(*says)) {
+        Some(format!("expected the finding to say `{says}`, and it says: {}", words.trim()))
+    } else {
+        test.verdict
+            .as_ref()
+            .filter(|expected| **expected != verdict)
+            .map(|expected| format!("expected the verdict {expected}, got {verdict}"))
+    })
+}
+
+/// The finding of the rule's first test that has one, as an example for its page.
+pub fn example(rule: &Rule, rules: &RuleSet) -> Result<Option<Finding>, Error> {
+    let Some(test) = rule.tests()?.into_iter().find(|test| test.expect != Expectation::Quiet) else {
+        return Ok(None);
+    };
+    let report = report(rule, &test, rules)?;
+    Ok(findings_of(rule, &report).next().cloned())
+}

@@ -1,0 +1,92 @@
+//! The engine's findings as the report's, in the order of their importance.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::Judged;
+use crate::engine::{self, Lowered};
+use crate::model::{Action, Evidence, Finding};
+use crate::rules::RuleSet;
+
+pub(super) fn all(judged: &[Judged], rules: &RuleSet, cause: Option<&str>) -> Vec<Finding> {
+    let mut findings: Vec<(&engine::Finding, Finding)> = Vec::new();
+    let mut replicas: BTreeMap<_, usize> = BTreeMap::new();
+    for Judged { scope, outcome, .. } in judged {
+        let family = scope.container().and_then(|container| container.family.as_ref());
+        for found in &outcome.findings {
+            let id = scope.id.to_string();
+            let key =
+                (family, found.rule, found.severity, &found.message, &found.subject, found.explained_by);
+            match replicas.get(&key).filter(|first| findings[**first].1.scope != id) {
+                Some(first) => findings[*first].1.also_in.push(id),
+                None => {
+                    replicas.extend(family.map(|_| (key, findings.len())));
+                    findings.push((found, finding(found, id, rules)));
+                }
+            }
+        }
+    }
+    findings.sort_by_key(|(found, _)| {
+        let rule = &rules.rules[found.rule].file;
+        (
+            found.severity,
+            cause != Some(&rule.id),
+            found.explained_by.is_some(),
+            found.lowered.is_some(),
+            rule.symptom,
+            Reverse(rule.depth),
+            rule.explains.is_empty(),
+            found.rule,
+        )
+    });
+    findings.into_iter().map(|(_, finding)| finding).collect()
+}
+
+fn finding(found: &engine::Finding, scope: String, rules: &RuleSet) -> Finding {
+    let rule = &rules.rules[found.rule].file;
+    // History needs no action.
+    let what = found.fix.clone().filter(|_| found.lowered != Some(Lowered::Superseded));
+    let action = what.map(|what| Action {
+        who: found.who.clone(),
+        what,
+        run: found.run.clone(),
+        caution: found.caution.clone(),
+        check: found.check.clone(),
+    });
+    let note = found.lowered.map(|reason| match reason {
+        Lowered::Superseded => "This is history: a later run got past it.",
+        Lowered::EarlierBoot => "This is from before the last boot, and no I/O since is shown.",
+        Lowered::Disputed => "Another undated observation, also quoted, says otherwise.",
+        Lowered::OtherRoute => "Another direct route serves the target, so this blocks nothing.",
+        Lowered::OtherTarget => "That is not a target of interest. Name it with `--path` if it is.",
+    });
+    Finding {
+        rule: rule.id.clone(),
+        severity: found.severity,
+        confidence: found.confidence,
+        scope,
+        subject: found.subject.clone(),
+        message: found.message.clone(),
+        fix: action.as_ref().map(as_text),
+        explained_by: found.explained_by.map(|cause| rules.rules[cause].file.id.clone()),
+        evidence: found.evidence.iter().map(Evidence::from).collect(),
+        waived: None,
+        title: rule.title.clone(),
+        why: rule.why.trim().to_owned(),
+        note: note.map(str::to_owned),
+        action,
+        also_in: Vec::new(),
+    }
+}
+
+fn as_text(action: &Action) -> String {
+    let what = action.who.as_ref().map_or(action.what.clone(), |who| format!("{who}: {}", action.what));
+    let labelled = |label, text: &Option<String>| text.as_ref().map(|text| format!("{label}: {text}"));
+    let parts = [
+        Some(what),
+        action.run.clone(),
+        labelled("Caution", &action.caution),
+        labelled("Check", &action.check),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,179 @@
+//! What to ask for next: the few artifacts that could change a verdict, and how to get them.
+
+use std::collections::BTreeSet;
+
+use super::Judged;
+use crate::artifacts::gds::{GdsStats, Gdscheck, NvfsStats};
+use crate::artifacts::host::DeviceListing;
+use crate::artifacts::k8s::Workload;
+use crate::artifacts::mounts::MountTable;
+use crate::artifacts::{Format, Info, info_named};
+use crate::engine::{Status, Verdict};
+use crate::model::Missing;
+use crate::rules::{Effect, Rule, RuleSet, Severity, quote, via};
+use crate::site::{Scope, ScopeId};
+use crate::source::{Need, Route};
+
+const TOOLS: &str = "/usr/local/cuda/gds/tools";
+/// A customer runs a short list, and puts off a long one.
+const MAX_REQUESTS: usize = 6;
+
+pub(super) fn all(judged: &[Judged], rules: &RuleSet) -> Vec<Missing> {
+    let mut seen = BTreeSet::new();
+    let mut families = BTreeSet::new();
+    let is_first_replica = |judged: &&Judged| {
+        judged
+            .scope
+            .container()
+            .and_then(|own| own.family.as_ref())
+            .is_none_or(|family| families.insert((family.clone(), judged.outcome.verdict)))
+    };
+    let requests = judged
+        .iter()
+        .filter(|judged| judged.counts)
+        .filter(is_first_replica)
+        .flat_map(|one| of_scope(one, judged, rules));
+    requests.filter(|missing| seen.insert((missing.artifact.clone(), missing.scope.clone()))).collect()
+}
+
+fn of_scope(judged: &Judged, all: &[Judged], rules: &RuleSet) -> Vec<Missing> {
+    let Judged { scope, outcome, .. } = judged;
+    let deciding = || scope.paths.iter().zip(&outcome.paths).filter(|(_, outcome)| outcome.of_interest);
+    let causes: Vec<&Rule> =
+        deciding().filter_map(|(_, outcome)| Some(&rules.rules[outcome.basis.as_ref()?.rule])).collect();
+    let could_change = |rule: &Rule| match outcome.verdict {
+        Verdict::Proven => false,
+        // Only a deeper cause can change what a blocked scope is told.
+        Verdict::Blocked => {
+            causes.iter().any(|cause| cause.file.symptom && rule.explains.contains(&cause.file.id))
+        }
+        Verdict::Ready | Verdict::Unknown => {
+            rule.file.severity == Severity::Error || rule.file.effect == Some(Effect::Supports)
+        }
+    };
+    let unchecked = rules.rules.iter().zip(&outcome.statuses).filter(|(rule, _)| could_change(rule));
+    let mut tally: Vec<(Need, usize)> = Vec::new();
+    for need in unchecked
+        .filter_map(|(_, status)| if let Status::NotChecked(needs) = status { Some(needs) } else { None })
+        .flatten()
+    {
+        match tally.iter_mut().find(|(known, _)| known == need) {
+            Some((_, count)) => *count += 1,
+            None => tally.push((*need, 1)),
+        }
+    }
+    let is_open = matches!(outcome.verdict, Verdict::Ready | Verdict::Unknown);
+    // These two are worth asking for again where a part of them was sent.
+    let is_incomplete = |need: Need| {
+        is_open
+            && (need == Gdscheck::NEED && outcome.verdict == Verdict::Unknown
+                || need == MountTable::NEED && deciding().any(|(path, _)| path.storage.value().is_none()))
+    };
+    let is_answered = |need: Need| {
+        scope.collected.contains(need.0) && !is_incomplete(need)
+            || need == DeviceListing::NEED && scope.gdscheck.module_seen.is(true)
+    };
+    // Counters settle nothing without a test around them, which is asked for apart.
+    tally.retain(|(need, _)| !is_answered(*need) && ![NvfsStats::NEED, GdsStats::NEED].contains(need));
+    let first = [Gdscheck::NEED, MountTable::NEED, DeviceListing::NEED];
+    tally.sort_by_key(|(need, count)| {
+        (
+            first.iter().position(|known| known == need).unwrap_or(first.len()),
+            std::cmp::Reverse(*count),
+            *need,
+        )
+    });
+    let node = scope
+        .node
+        .as_ref()
+        .and_then(|id| all.binary_search_by(|other| other.scope.id.cmp(id)).ok())
+        .map(|at| all[at].scope);
+    let mut requests: Vec<Missing> = tally
+        .iter()
+        .filter_map(|(need, _)| request(info_named(need.0)?, scope, node))
+        .take(MAX_REQUESTS)
+        .collect();
+    let has_gpu = scope.platform.has_gpu || scope.uses_gds || scope.is_container;
+    if is_open && has_gpu {
+        let unproven = deciding().find(|(_, path)| path.verdict == outcome.verdict);
+        requests.extend(unproven.map(|(path, outcome)| proof(scope, path.target.as_deref(), outcome.route)));
+    } else if is_open && scope.driver.loaded.is(false) {
+        requests.truncate(1);
+    }
+    requests
+}
+
+fn request(info: &Info, scope: &Scope, node: Option<&Scope>) -> Option<Missing> {
+    let probe = info.probes.first()?;
+    let is_of_node = scope.is_container && probe.on_node && !probe.in_container;
+    if is_of_node && node.is_some_and(|node| node.collected.contains(info.name))
+        || info.name == Workload::INFO.name && !scope.is_container
+    {
+        return None;
+    }
+    let command = match &scope.id {
+        _ if probe.in_container && scope.is_container => via(probe.command, &scope.exec),
+        ScopeId::Pod { namespace, name, .. } if info.site_wide => {
+            let filled = |command: String, (word, value): (&str, &Option<String>)| {
+                value
+                    .as_ref()
+                    .map_or(command.clone(), |value| command.replace(word, &format!(" {}", quote(value))))
+            };
+            [(" NAMESPACE", namespace), (" POD", name)].into_iter().fold(probe.command.to_owned(), filled)
+        }
+        _ if probe.needs_root && !probe.command.starts_with("for ") => format!("sudo {}", probe.command),
+        _ => probe.command.to_owned(),
+    };
+    let tried = scope.failed.iter().find(|(artifact, _)| *artifact == Some(info.name));
+    Some(Missing {
+        artifact: info.name.to_owned(),
+        scope: if is_of_node { scope.node.clone().unwrap_or(ScopeId::Node(None)) } else { scope.id.clone() }
+            .to_string(),
+        command,
+        purpose: info.title.split([':', ',']).next().unwrap_or(info.title).to_owned(),
+        tried: tried.map(|(_, outcome)| format!("it was tried, and {}", outcome.describe())),
+    })
+}
+
+/// A test that would prove the path. The counters are node-wide and miss P2PDMA and WEKA, so
+/// elsewhere the test is made to fail rather than fall back.
+fn proof(scope: &Scope, target: Option<&str>, route: Option<Route>) -> Missing {
+    let file =
+        quote(&format!("{}/gdsdoctor-test.bin", target.unwrap_or("/DATA_DIRECTORY").trim_end_matches('/')));
+    let gdsio = |prefix: &str, direction| {
+        format!("{prefix}{TOOLS}/gdsio -f {file} -d 0 -w 1 -s 64M -i 1M -x 0 -I {direction}")
+    };
+    let by_counters = !scope.is_container && route.is_none_or(|route| route == Route::Nvfs);
+    let strict = "CUFILE_ENV_PATH_JSON=/tmp/strict.json ";
+    let read_counters = || "cat /proc/driver/nvidia-fs/stats".to_owned();
+    let mut lines = if by_counters {
+        vec![
+            "echo 1 | sudo tee /sys/module/nvidia_fs/parameters/rw_stats_enabled".to_owned(),
+            read_counters(),
+            gdsio("", 1),
+            gdsio("", 0),
+            read_counters(),
+        ]
+    } else {
+        let copy = r#"sed "/allow_compat_mode/s/true/false/" /etc/cufile.json > /tmp/strict.json"#;
+        let create = r#"grep -q allow_compat_mode /tmp/strict.json || echo "{\"properties\": {\"allow_compat_mode\": false}}" > /tmp/strict.json"#;
+        vec![
+            copy.to_owned(),
+            create.to_owned(),
+            format!("{strict}{TOOLS}/gdscheck -p"),
+            gdsio(strict, 1),
+            gdsio(strict, 0),
+        ]
+    };
+    lines.push(format!("rm {file}"));
+    Missing {
+        artifact: if by_counters { NvfsStats::INFO.name } else { "gdsio" }.to_owned(),
+        scope: scope.id.to_string(),
+        command: lines.iter().map(|line| via(line, &scope.exec)).collect::<Vec<_>>().join("\n"),
+        purpose: format!(
+            "Proof: write and read 64 MiB {}",
+            if by_counters { "between two readings of the counters" } else { "with fallback off" }
+        ),
+        tried: None,
+    }
+}

@@ -1,0 +1,99 @@
+//! Puts what the engine decided into the report model, and words the summary.
+//!
+//! Invariant: nothing here changes a verdict or a severity.
+
+mod findings;
+mod headline;
+mod missing;
+mod paths;
+mod scopes;
+mod timeline;
+
+use crate::diff;
+use crate::engine::{Outcome, Verdict};
+use crate::model::{self, Report, SCHEMA_VERSION};
+use crate::rules::RuleSet;
+use crate::site::{Clue, Placed, Scope, Site};
+use crate::source::Problem;
+
+/// A scope with what the rules made of it.
+#[derive(Clone, Copy)]
+struct Judged<'a> {
+    scope: &'a Scope,
+    outcome: &'a Outcome,
+    /// Whether its verdict counts towards the bundle's.
+    counts: bool,
+}
+
+/// What was read, apart from the facts.
+pub struct Reading<'a> {
+    pub artifacts: &'a [Placed],
+    pub problems: &'a [Problem],
+    pub unrecognised: Vec<String>,
+    pub inputs: Vec<model::Input>,
+}
+
+pub fn report(site: &Site, outcomes: &[Outcome], rules: &RuleSet, reading: Reading) -> Report {
+    let counts = |scope: &Scope, outcome: &Outcome| scope.counts || outcome.verdict == Verdict::Blocked;
+    let pairs = || site.scopes.iter().zip(outcomes);
+    // A pod that is known only from its manifest counts when nothing else does.
+    let none_counts = !pairs().any(|(scope, outcome)| counts(scope, outcome));
+    let judged: Vec<Judged> = pairs()
+        .map(|(scope, outcome)| Judged { scope, outcome, counts: none_counts || counts(scope, outcome) })
+        .collect();
+    let artifact = |(placed, home): (&Placed, &Option<_>)| model::Artifact {
+        file: placed.artifact.origin.file.to_string(),
+        kind: placed.artifact.info.name.to_owned(),
+        scope: home.as_ref().map(ToString::to_string),
+        first_line: placed.artifact.origin.first_line,
+        last_line: placed.artifact.origin.last_line,
+    };
+    let problem = |problem: &Problem| model::Problem {
+        file: problem.file.to_string(),
+        message: problem
+            .line
+            .map_or(problem.message.clone(), |line| format!("line {line}: {}", problem.message)),
+        partial: problem.partial,
+    };
+    let mut summary = headline::summary(&judged, rules);
+    summary.partial = reading.problems.iter().any(|problem| problem.partial);
+    Report {
+        schema_version: SCHEMA_VERSION,
+        findings: findings::all(&judged, rules, summary.cause.as_deref()),
+        summary,
+        paths: judged.iter().flat_map(|judged| paths::of_scope(judged, rules)).collect(),
+        missing: missing::all(&judged, rules),
+        artifacts: reading.artifacts.iter().zip(&site.homes).map(artifact).collect(),
+        problems: reading.problems.iter().map(problem).collect(),
+        unrecognised: reading.unrecognised,
+        scopes: judged.iter().map(|judged| scopes::summary(judged, rules)).collect(),
+        assumptions: assumptions(site),
+        timeline: timeline::events(&judged, rules),
+        benchmarks: judged.iter().flat_map(scopes::benchmarks).collect(),
+        comparison: diff::within(site, outcomes, rules),
+        inputs: reading.inputs,
+        letterhead: model::Letterhead::default(),
+        tool_version: env!("CARGO_PKG_VERSION").to_owned(),
+    }
+}
+
+fn assumptions(site: &Site) -> Vec<String> {
+    let means = site.clues.iter().filter_map(|clue| match clue {
+        Clue::Declared => Some("`--scope` or the collector's manifest"),
+        Clue::Collector => Some("the collector's folder names"),
+        Clue::Command => Some("the commands shown"),
+        Clue::HostName => Some("host names"),
+        Clue::PodManifest => Some("the pod manifest in each folder"),
+        Clue::Folder => Some("folder"),
+        Clue::Assumed => None,
+    });
+    let means: Vec<&str> = means.collect();
+    let mut assumptions = Vec::new();
+    if site.scopes.len() > 1 && !means.is_empty() {
+        assumptions.push(format!("Machines and containers were told apart by {}.", means.join(", by ")));
+    }
+    if site.clues.contains(&Clue::Assumed) {
+        assumptions.push("Files that name no machine were taken to be from one and the same.".to_owned());
+    }
+    assumptions
+}

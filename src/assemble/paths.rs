@@ -1,0 +1,175 @@
+//! Data paths as the report's, with their sign-off rows and hops.
+
+use super::{Judged, headline};
+use crate::artifacts::gds::Direction;
+use crate::artifacts::mounts::Transport;
+use crate::engine::Verdict;
+use crate::model::{DataPath, Hop, SignOff};
+use crate::rules::{Rule, RuleSet};
+use crate::site::stack::PathStack;
+use crate::site::{self, Basis, Measurement, Outcome};
+use crate::source::{Route, Storage};
+
+pub(super) fn of_scope(judged: &Judged, rules: &RuleSet) -> Vec<DataPath> {
+    let Judged { scope, outcome, .. } = judged;
+    let all = scope.paths.iter().zip(&outcome.paths).zip(&scope.stack.paths);
+    // A storage type that lost to a better one was never a place where data is.
+    let all = all.filter(|((path, outcome), _)| outcome.of_interest || path.target.is_some());
+    all.map(|((path, outcome), stack)| {
+        let rule = outcome.basis.as_ref().map(|finding| &rules.rules[finding.rule]);
+        let cause = rule.filter(|_| outcome.verdict == Verdict::Blocked);
+        let basis = outcome
+            .basis
+            .as_ref()
+            .and_then(|finding| finding.basis.clone())
+            .or(rule.map(|rule| rule.file.title.clone()));
+        let is_proof =
+            |found: &Measurement| outcome.verdict == Verdict::Proven && found.outcome == Outcome::Direct;
+        let measured = path.measurements.iter().filter(|found| {
+            found.outcome != Outcome::Submitted && (is_proof(found) || found.outcome != Outcome::Direct)
+        });
+        DataPath {
+            scope: scope.id.to_string(),
+            target: path.target.clone(),
+            storage: path.storage.value().copied(),
+            verdict: outcome.verdict,
+            route: outcome.route,
+            cause: cause.map(|rule| rule.file.id.clone()),
+            of_interest: outcome.of_interest,
+            confidence: outcome.confidence(),
+            label: label(path),
+            basis: basis.unwrap_or_else(|| headline::undecided(judged).trim_end_matches('.').to_owned()),
+            sign_off: measured.map(|found| sign_off(found, outcome.route)).collect(),
+            hops: hops(judged, path, stack, outcome.route, cause),
+            measured: stack.measured,
+        }
+    })
+    .collect()
+}
+
+fn transport(path: &site::DataPath) -> Option<&'static str> {
+    Some(match path.mount.value()?.transport.value()? {
+        Transport::Rdma => "RDMA",
+        Transport::Tcp => "TCP",
+        Transport::Udp => "UDP",
+    })
+}
+
+fn storage(path: &site::DataPath) -> Option<String> {
+    let storage = path.storage.value()?;
+    let fstype = path
+        .mount
+        .value()
+        .map(|mount| &mount.fstype[..])
+        .filter(|fstype| !fstype.is_empty() && *storage == Storage::Other);
+    Some(
+        [Some(fstype.unwrap_or(storage.label())), transport(path)]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("/"),
+    )
+}
+
+fn label(path: &site::DataPath) -> String {
+    match storage(path) {
+        Some(storage) if path.name.starts_with('/') => format!("{}, {storage}", path.name),
+        Some(storage) => storage,
+        None if path.name == site::DataPath::UNNAMED => "not known".to_owned(),
+        None => path.name.clone(),
+    }
+}
+
+fn sign_off(found: &Measurement, route: Option<Route>) -> SignOff {
+    let direction = match found.direction {
+        Some(Direction::Read) => "reads",
+        Some(Direction::Write) => "writes",
+        None => "requests",
+    };
+    let source = match found.basis {
+        Basis::Statistics => "cuFile's statistics",
+        Basis::Counters => "nvidia-fs counters",
+        Basis::LoneCounters => "nvidia-fs counters, undated",
+        Basis::SparseReads => "nvidia-fs sparse reads",
+        Basis::FallbackOff => "success with fallback off",
+        Basis::Submissions => "cufile.log",
+    };
+    let passed = found.outcome == Outcome::Direct;
+    SignOff {
+        direction: direction.to_owned(),
+        source: source.to_owned(),
+        expected_mib: found.expected_mib,
+        counted_mib: found.mib.filter(|_| found.basis != Basis::FallbackOff),
+        direct_requests: found.requests,
+        posix_requests: found.posix,
+        errors: found.errors,
+        route: if found.outcome == Outcome::Flat || found.posix > found.requests.unwrap_or(0) {
+            Some(Route::Compat)
+        } else {
+            found.route.or(route.filter(|_| passed))
+        },
+        passed,
+    }
+}
+
+/// The hardware hops, with the software that has to carry the request among them.
+fn hops(
+    judged: &Judged,
+    path: &site::DataPath,
+    stack: &PathStack,
+    route: Option<Route>,
+    cause: Option<&Rule>,
+) -> Vec<Hop> {
+    let hop = |kind: &str, label: Option<String>| Hop {
+        kind: kind.to_owned(),
+        label,
+        ceiling: None,
+        narrowest: false,
+        broken: false,
+    };
+    let mut hops: Vec<Hop> = stack
+        .hops
+        .iter()
+        .map(|own| Hop { ceiling: own.ceiling, ..hop(own.kind, own.label.clone()) })
+        .collect();
+    if hops.is_empty() {
+        let gpu = judged
+            .scope
+            .platform
+            .gpus
+            .value()
+            .and_then(|gpus| gpus.first())
+            .map(|gpu| gpu.model.trim_start_matches("NVIDIA ").to_owned());
+        hops.push(hop(
+            "mount",
+            Some(label(path)).filter(|_| path.storage.value().is_some() || path.target.is_some()),
+        ));
+        hops.push(hop("GPU", gpu));
+    }
+    let through = route.map(Route::label).or(cause.map(|_| "no direct route")).map(str::to_owned);
+    let software = [
+        Some(hop("route", through)),
+        judged.scope.is_container.then(|| hop("container", judged.scope.id.name().map(str::to_owned))),
+    ];
+    hops.splice(hops.len() - 1..hops.len() - 1, software.into_iter().flatten());
+    let at = cause.map(|rule| match &rule.family[..] {
+        "nfs" | "parallel" => ["transport", "mount"],
+        "filesystem" => ["mount"; 2],
+        "fabric" => ["NIC", "route"],
+        "container" => ["container", "route"],
+        _ => ["route"; 2],
+    });
+    if let Some(broken) =
+        at.into_iter().flatten().find_map(|kind| hops.iter().position(|hop| hop.kind == kind))
+    {
+        hops[broken].broken = true;
+    }
+    if let Some(narrowest) = hops
+        .iter_mut()
+        .filter(|hop| hop.ceiling.is_some())
+        .min_by(|a, b| a.ceiling.unwrap_or(0.0).total_cmp(&b.ceiling.unwrap_or(0.0)))
+    {
+        narrowest.narrowest = true;
+    }
+    hops
+}

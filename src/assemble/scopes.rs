@@ -1,0 +1,93 @@
+//! Each scope's environment, what was and was not checked in it, and its benchmarks.
+
+use std::collections::BTreeMap;
+
+use super::Judged;
+use crate::engine::Status;
+use crate::model::{Benchmark, ScopeSummary, TreeRow};
+use crate::rules::{RuleSet, Severity};
+use crate::site::stack;
+use crate::source::Fact;
+
+pub(super) fn summary(judged: &Judged, rules: &RuleSet) -> ScopeSummary {
+    let Judged { scope, outcome, counts } = judged;
+    let (mut passed, mut not_checked) = (Vec::new(), BTreeMap::new());
+    for (rule, status) in
+        rules.rules.iter().zip(&outcome.statuses).filter(|(rule, _)| rule.file.severity <= Severity::Warning)
+    {
+        match status {
+            Status::Passed => passed.push(rule.file.id.clone()),
+            Status::NotChecked(needs) => {
+                let mut needs: Vec<String> = needs.iter().map(|need| need.0.to_owned()).collect();
+                needs.sort();
+                needs.dedup();
+                not_checked.insert(rule.file.id.clone(), needs);
+            }
+            Status::NotApplicable | Status::Fired => {}
+        }
+    }
+    let row = |row: &stack::TreeRow| TreeRow {
+        depth: row.depth,
+        address: row.address.clone(),
+        label: row.label.clone(),
+        link: row.link.clone(),
+        flaw: row.flaw.clone(),
+    };
+    ScopeSummary {
+        scope: scope.id.to_string(),
+        node: scope.node.as_ref().map(ToString::to_string),
+        verdict: outcome.verdict,
+        counts: *counts,
+        environment: environment(judged),
+        passed,
+        not_checked,
+        pcie: scope.stack.tree.iter().map(row).collect(),
+    }
+}
+
+fn environment(Judged { scope, .. }: &Judged) -> Vec<(String, String)> {
+    fn text<T: ToString>(fact: &Fact<T>) -> Option<String> {
+        fact.value().map(ToString::to_string)
+    }
+    let gpus = scope
+        .platform
+        .gpus
+        .value()
+        .filter(|gpus| !gpus.is_empty())
+        .map(|gpus| format!("{} x {}", gpus.len(), gpus[0].model));
+    let container = scope.container();
+    let facts = [
+        ("machine", text(&scope.platform.machine)),
+        ("GPUs", gpus),
+        ("OS", text(&scope.platform.os)),
+        ("kernel", text(&scope.platform.kernel)),
+        ("GPU driver", text(&scope.driver.gpu_version)),
+        ("nvidia-fs", text(&scope.driver.version)),
+        ("libcufile", text(&scope.platform.gds_release)),
+        ("image", container.and_then(|container| text(&container.image))),
+        ("SCC", container.and_then(|container| text(&container.scc))),
+    ];
+    // What a container shares with its node is given once, for the node.
+    let is_own = |name: &str| {
+        !scope.is_container || scope.node.is_none() || matches!(name, "libcufile" | "image" | "SCC")
+    };
+    facts
+        .into_iter()
+        .filter(|(name, _)| is_own(name))
+        .filter_map(|(name, value)| Some((name.to_owned(), value?)))
+        .collect()
+}
+
+pub(super) fn benchmarks<'a>(Judged { scope, .. }: &Judged<'a>) -> impl Iterator<Item = Benchmark> + use<'a> {
+    let scope = *scope;
+    scope.stack.benchmarks.iter().map(move |run| Benchmark {
+        scope: scope.id.to_string(),
+        tool: run.tool.to_owned(),
+        test: run.test.clone(),
+        target: run.target.clone(),
+        gib_per_second: run.gib_per_second,
+        ops_per_second: run.ops_per_second,
+        ceiling: run.ceiling,
+        evidence: (&run.span).into(),
+    })
+}

@@ -1,0 +1,157 @@
+//! `gdsdoctor diff`
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use super::inputs::{Hints, Setup};
+use super::{exit, output};
+use crate::analyze::{Error, Examined};
+use crate::diff::{self, Judged};
+use crate::engine::Verdict;
+use crate::report::comparison_markdown;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The bundle or folder that works, or the one from before a change
+    working: PathBuf,
+    /// The one that fails, or the one from after. Leave it out to compare two pods in one bundle
+    failing: Option<PathBuf>,
+    /// The working pod or node and then the failing one, as NAME or NAMESPACE/NAME
+    #[arg(long, value_name = "NAME")]
+    pod: Vec<String>,
+    /// [default: by the extension with -o, and otherwise markdown]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Write the comparison to a file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Judge this mount point on both sides
+    #[arg(long, value_name = "MOUNT")]
+    path: Vec<String>,
+    /// Replace host, user and pod names, addresses and serial numbers with stand-ins
+    #[arg(long)]
+    redact: bool,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    #[value(alias = "text")]
+    Markdown,
+    Json,
+}
+
+pub fn run(args: &Args) -> Result<u8, Error> {
+    if !matches!(args.pod.len(), 0 | 2) {
+        return Err(Error::usage(
+            "--pod has to be given twice",
+            "name the working pod first, and then the failing one",
+        ));
+    }
+    let inputs = || std::iter::once(&args.working).chain(&args.failing);
+    args.output.iter().try_for_each(|path| output::protect_inputs(path, inputs()))?;
+    let loaded = args.setup.load()?;
+    let hints = Hints { path: args.path.clone(), ..Hints::default() };
+    let sides: Vec<Examined> = inputs()
+        .map(|input| loaded.examine(std::slice::from_ref(input), &hints, None))
+        .collect::<Result<_, _>>()?;
+    let (first, last) = (&sides[0], &sides[sides.len() - 1]);
+    let (working, failing) = match &args.pod[..] {
+        [working, failing] => (named(first, working)?, named(last, failing)?),
+        _ => obvious_pair(first, last, sides.len() == 1).ok_or_else(|| {
+            Error::usage(
+                "there is no working and failing pair in that bundle",
+                format!("give a second input, or --pod twice with two of: {}", names(first)),
+            )
+        })?,
+    };
+    let mut comparison = diff::compare(working, failing, &loaded.rules);
+    // The two inputs' files may well have the same names.
+    if let Some(second) = &args.failing {
+        for difference in comparison
+            .explaining
+            .iter_mut()
+            .chain(&mut comparison.relevant)
+            .chain(&mut comparison.not_factors)
+            .filter(|difference| difference.evidence.len() == 2)
+        {
+            for (evidence, input) in difference
+                .evidence
+                .iter_mut()
+                .zip([&args.working, second])
+                .filter(|(_, input)| input.is_dir())
+            {
+                evidence.file =
+                    format!("{}/{}", input.file_name().unwrap_or_default().to_string_lossy(), evidence.file);
+            }
+        }
+    }
+    if args.redact {
+        comparison = crate::redact::comparison(&comparison, &sides);
+    }
+    let is_json = args.format.map_or(
+        args.output.as_ref().is_some_and(|path| path.extension().is_some_and(|end| end == "json")),
+        |format| format == Format::Json,
+    );
+    let text = if is_json {
+        serde_json::to_string_pretty(&comparison).unwrap_or_default() + "\n"
+    } else {
+        comparison_markdown(&comparison)
+    };
+    output::emit(args.output.as_deref(), &text)?;
+    let lost: Vec<_> =
+        sides.iter().flat_map(|side| &side.ingested.problems).filter(|problem| problem.partial).collect();
+    lost.iter()
+        .take(5)
+        .for_each(|problem| eprintln!("The comparison is partial: {}: {}", problem.file, problem.message));
+    Ok(if lost.is_empty() { 0 } else { exit::PARTIAL })
+}
+
+fn judged(side: &Examined) -> impl Iterator<Item = Judged<'_>> + Clone {
+    side.site.scopes.iter().zip(&side.outcomes)
+}
+
+fn names(side: &Examined) -> String {
+    judged(side).take(12).map(|(scope, _)| scope.id.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn named<'a>(side: &'a Examined, name: &str) -> Result<Judged<'a>, Error> {
+    let is_it = |(scope, _): &Judged| {
+        scope.id.name() == Some(name)
+            || name.contains('/') && format!("/{}/", scope.id).contains(&format!("/{name}/"))
+    };
+    let mut found = judged(side).filter(is_it);
+    match (found.next(), found.next()) {
+        (Some(only), None) => Ok(only),
+        (found, _) => Err(Error::usage(
+            format!("{name} names {} scope", if found.is_some() { "more than one" } else { "no" }),
+            format!("the input has: {}", names(side)),
+        )),
+    }
+}
+
+/// The worst scope of the failing side, with its namesake or else the best of its kind on the other.
+fn obvious_pair<'a>(
+    first: &'a Examined,
+    last: &'a Examined,
+    is_one_bundle: bool,
+) -> Option<(Judged<'a>, Judged<'a>)> {
+    let verdict_before =
+        |id| judged(first).find(|(scope, _)| scope.id == id).map(|(_, outcome)| outcome.verdict);
+    // Before and after a change, the scope whose verdict moved is the one of interest.
+    let failing = judged(last).min_by_key(|(scope, outcome)| {
+        (verdict_before(scope.id.clone()) == Some(outcome.verdict), !scope.counts, outcome.verdict)
+    })?;
+    let others = judged(first).filter(|(scope, outcome)| {
+        !is_one_bundle
+            || scope.id != failing.0.id
+                && outcome.verdict >= Verdict::Ready
+                && failing.1.verdict < outcome.verdict
+    });
+    let working = others.max_by_key(|(scope, outcome)| {
+        (scope.id == failing.0.id, scope.is_container == failing.0.is_container, outcome.verdict)
+    })?;
+    Some((working, failing))
+}

@@ -1,0 +1,224 @@
+//! `gdsdoctor rules`, `explain` and `facts`: what the tool knows, and what it read.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use serde::Serialize;
+use serde_json::json;
+
+use super::inputs::{Hints, Setup};
+use super::output;
+use crate::analyze::{Error, selftest};
+use crate::engine::{Outcome, Status};
+use crate::model::Finding;
+use crate::report::rule_page;
+use crate::rules::{Rule, RuleSet, Severity};
+
+#[derive(clap::Args)]
+pub struct RulesArgs {
+    /// `markdown` is the whole reference, with each rule's page
+    #[arg(long, default_value = "text")]
+    format: ListFormat,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ListFormat {
+    Text,
+    Json,
+    Markdown,
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The rule's id
+    rule: String,
+    /// Archives, directories or files to evaluate it on
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    hints: Hints,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+#[derive(clap::Args)]
+pub struct FactsArgs {
+    /// Archives, directories or files, or - for standard input
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    hints: Hints,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+/// A rule as its page and the JSON list show it.
+#[derive(Serialize)]
+struct Described<'a> {
+    id: &'a str,
+    title: &'a str,
+    family: &'a str,
+    severity: Severity,
+    symptom: bool,
+    explains: &'a [String],
+    thresholds: &'a BTreeMap<String, f64>,
+    why: &'a str,
+    references: &'a [String],
+    built_in: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    example: Option<Finding>,
+}
+
+fn described(rule: &Rule) -> Described<'_> {
+    let file = &rule.file;
+    Described {
+        id: &file.id,
+        title: &file.title,
+        family: &rule.family,
+        severity: file.severity,
+        symptom: file.symptom,
+        explains: &file.explains,
+        thresholds: &file.thresholds,
+        why: file.why.trim(),
+        references: &file.references,
+        built_in: rule.built_in,
+        example: None,
+    }
+}
+
+fn page(rule: &Rule, rules: &RuleSet) -> Result<String, Error> {
+    Ok(rule_page(&Described { example: selftest::example(rule, rules)?, ..described(rule) }))
+}
+
+pub fn rules(args: &RulesArgs) -> Result<u8, Error> {
+    let rules = args.setup.load()?.rules;
+    let mut sorted: Vec<&Rule> = rules.rules.iter().collect();
+    sorted.sort_by_key(|rule| &rule.family);
+    let mut text = String::new();
+    match args.format {
+        ListFormat::Json => {
+            text = serde_json::to_string_pretty(&sorted.into_iter().map(described).collect::<Vec<_>>())
+                .unwrap_or_default()
+                + "\n"
+        }
+        ListFormat::Text => {
+            for family in sorted.chunk_by(|a, b| a.family == b.family) {
+                let _ = writeln!(text, "{}", family[0].family);
+                for rule in family {
+                    let _ = writeln!(
+                        text,
+                        "  {:<30} {:<9} {}",
+                        rule.file.id, rule.file.severity, rule.file.title
+                    );
+                }
+            }
+        }
+        ListFormat::Markdown => {
+            text += "# Rules\n\nThis page is the output of `gdsdoctor rules --format markdown`. Each example is the rule's first test.\n\n";
+            text += "| Rule | Family | Severity | Finding |\n|---|---|---|---|\n";
+            for rule in &sorted {
+                let _ = writeln!(
+                    text,
+                    "| [{0}](#{0}) | {1} | {2} | {3} |",
+                    rule.file.id, rule.family, rule.file.severity, rule.file.title
+                );
+            }
+            for rule in &sorted {
+                text += &format!("\n#{}", page(rule, &rules)?.replace("\n## ", "\n### "));
+            }
+        }
+    }
+    output::print(&text).map(|()| 0)
+}
+
+pub fn run(args: &Args) -> Result<u8, Error> {
+    let loaded = args.setup.load()?;
+    let Some(at) = loaded.rules.rules.iter().position(|rule| rule.file.id == args.rule) else {
+        let help = loaded
+            .rules
+            .closest(&args.rule)
+            .map_or("`gdsdoctor rules` lists them".to_owned(), |meant| format!("did you mean `{meant}`?"));
+        return Err(Error::usage(format!("there is no rule `{}`", args.rule), help));
+    };
+    if args.inputs.is_empty() {
+        return output::print(&page(&loaded.rules.rules[at], &loaded.rules)?).map(|()| 0);
+    }
+    let examined = loaded.examine(&args.inputs, &args.hints, Some(&args.rule))?;
+    let traces = examined
+        .site
+        .scopes
+        .iter()
+        .zip(&examined.outcomes)
+        .map(|(scope, outcome)| format!("{} in {}: {}", args.rule, scope.id, trace(outcome, at)));
+    output::print(&traces.collect::<Vec<_>>().join("\n").replace(|c: char| c.is_control() && c != '\n', " "))
+        .map(|()| 0)
+}
+
+fn trace(outcome: &Outcome, rule: usize) -> String {
+    let mut text = match &outcome.statuses[rule] {
+        Status::Fired => "fired\n".to_owned(),
+        Status::Passed => "did not fire\n".to_owned(),
+        Status::NotApplicable => "does not apply\n".to_owned(),
+        Status::NotChecked(needs) => {
+            let names: std::collections::BTreeSet<&str> = needs.iter().map(|need| need.0).collect();
+            format!(
+                "not checked; it needs {}\n",
+                if names.is_empty() {
+                    "a value that the input does not show".into()
+                } else {
+                    Vec::from_iter(names).join(" or ")
+                }
+            )
+        }
+    };
+    for step in &outcome.trace {
+        let _ = match step.truth {
+            Some(truth) => writeln!(text, "    {truth:<8} {}", step.text),
+            None => writeln!(text, "  {}", step.text),
+        };
+        for (path, value) in &step.values {
+            let _ = writeln!(text, "{:15}{path} = {value}", "");
+        }
+    }
+    for finding in outcome.findings.iter().filter(|finding| finding.rule == rule) {
+        let _ = writeln!(text, "  {}: {}", finding.severity, finding.message);
+        for span in &finding.evidence {
+            let _ = writeln!(text, "    {span:?}  {}", span.text());
+        }
+    }
+    text
+}
+
+pub fn facts(args: &FactsArgs) -> Result<u8, Error> {
+    let examined = args.setup.load()?.examine(&args.inputs, &args.hints, None)?;
+    let artifacts = examined.ingested.artifacts.iter().zip(&examined.site.homes).map(|(placed, scope)| {
+        let origin = &placed.artifact.origin;
+        json!({"file": origin.file, "kind": placed.artifact.info.name, "scope": scope, "first_line": origin.first_line, "last_line": origin.last_line, "model": placed.artifact.to_json()})
+    });
+    let scopes = examined.site.scopes.iter().map(|scope| {
+        let mut paths: Vec<_> = scope.paths.iter().map(|path| json!(path)).collect();
+        paths.iter_mut().zip(&scope.stack.paths).for_each(|(path, stack)| path["stack"] = json!(stack));
+        json!({"scope": scope, "paths": paths})
+    });
+    let problems = examined
+        .ingested
+        .problems
+        .iter()
+        .map(|problem| json!({"file": problem.file, "line": problem.line, "message": problem.message}));
+    let facts = json!({
+        "artifacts": Vec::from_iter(artifacts),
+        "scopes": Vec::from_iter(scopes),
+        "problems": Vec::from_iter(problems),
+        "unrecognised": examined.ingested.unrecognised(),
+    });
+    output::print(&format!("{facts:#}\n"))?;
+    Ok(if examined.ingested.problems.iter().any(|problem| problem.partial) {
+        super::exit::PARTIAL
+    } else {
+        0
+    })
+}

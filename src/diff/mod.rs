@@ -1,0 +1,118 @@
+//! Compares two scopes by their facts and findings, and never by their text.
+//!
+//! Invariant: a difference is said to explain the verdicts only if the failing side's cause rests
+//! on it. A fact that one side does not show is neither the same nor different.
+
+mod aspects;
+
+use std::collections::BTreeSet;
+
+use aspects::{Aspect, Bearing};
+
+use crate::engine::{Finding, Outcome, Verdict};
+use crate::model::{Comparison, Difference, Evidence, Side};
+use crate::rules::{RuleSet, Severity};
+use crate::site::{Scope, Site};
+
+pub type Judged<'a> = (&'a Scope, &'a Outcome);
+
+/// The comparison for a node that has both a working and a failing container, if one does.
+pub fn within(site: &Site, outcomes: &[Outcome], rules: &RuleSet) -> Option<Comparison> {
+    let containers = || site.scopes.iter().zip(outcomes).filter(|(scope, _)| scope.is_container);
+    let working: Vec<Judged> =
+        containers().filter(|(_, outcome)| outcome.verdict >= Verdict::Ready).collect();
+    containers().filter(|(_, outcome)| outcome.verdict == Verdict::Blocked).find_map(|failing| {
+        let neighbour = working.iter().find(|(scope, _)| scope.node == failing.0.node)?;
+        Some(compare(*neighbour, failing, rules))
+    })
+}
+
+fn cause(outcome: &Outcome) -> Option<&Finding> {
+    outcome.paths.iter().find(|path| path.of_interest && path.verdict == Verdict::Blocked)?.basis.as_ref()
+}
+
+pub fn compare(working: Judged, failing: Judged, rules: &RuleSet) -> Comparison {
+    let side = |(scope, outcome): Judged| Side {
+        scope: scope.id.to_string(),
+        verdict: outcome.verdict,
+        cause: cause(outcome).map(|finding| rules.rules[finding.rule].file.id.clone()),
+    };
+    let loud = |outcome: &Outcome| -> BTreeSet<usize> {
+        outcome
+            .findings
+            .iter()
+            .filter(|finding| finding.severity <= Severity::Warning)
+            .map(|finding| finding.rule)
+            .collect()
+    };
+    let named = |ids: &mut dyn Iterator<Item = &usize>| {
+        ids.map(|rule| (rules.rules[*rule].file.id.clone(), rules.rules[*rule].file.title.clone())).collect()
+    };
+    let (before, after) = (loud(working.1), loud(failing.1));
+    let mut comparison = Comparison {
+        working: side(working),
+        failing: side(failing),
+        explaining: Vec::new(),
+        relevant: Vec::new(),
+        not_factors: Vec::new(),
+        other: Vec::new(),
+        same: Vec::new(),
+        one_sided: Vec::new(),
+        gone: named(&mut before.difference(&after)),
+        new: named(&mut after.difference(&before)),
+        unchanged: named(&mut before.intersection(&after)),
+    };
+    // Before and after a fix, it is the first side that fails.
+    let worse = if working.1.verdict < failing.1.verdict { working } else { failing };
+    let cause = cause(worse.1).filter(|_| working.1.verdict != failing.1.verdict);
+    let mut theirs = aspects::of(failing.0);
+    for own in aspects::of(working.0) {
+        match theirs.iter().position(|other| other.name == own.name) {
+            Some(at) => sort(&mut comparison, own, theirs.remove(at), cause, rules),
+            None => comparison.one_sided.push(own.name),
+        }
+    }
+    comparison.one_sided.extend(theirs.into_iter().map(|aspect| aspect.name));
+    comparison
+}
+
+fn sort(
+    comparison: &mut Comparison,
+    working: Aspect,
+    failing: Aspect,
+    cause: Option<&Finding>,
+    rules: &RuleSet,
+) {
+    let is_cited = |finding: &Finding| {
+        working.spans.iter().chain(&failing.spans).any(|span| finding.evidence.contains(span))
+    };
+    let is_behind = |finding: &Finding| working.behind == Some(&rules.rules[finding.rule].file.id[..]);
+    let difference = |why: Option<&str>| Difference {
+        fact: working.name.clone(),
+        working: working.value.clone(),
+        failing: failing.value.clone(),
+        why: why.map(str::to_owned),
+        evidence: working
+            .spans
+            .iter()
+            .take(1)
+            .chain(failing.spans.iter().take(1))
+            .map(Evidence::from)
+            .collect(),
+    };
+    match (working.bearing, failing.bearing) {
+        (Bearing::NotAFactor(why), Bearing::NotAFactor(_)) => {
+            comparison.not_factors.push(difference(Some(why)))
+        }
+        (Bearing::None, _) if working.value == failing.value => {}
+        _ if working.value == failing.value => comparison.same.push((working.name, working.value)),
+        (Bearing::None, _) => comparison.other.push(working.name),
+        (bearing, _) => {
+            let why = if let Bearing::Relevant(why) = bearing { why } else { None };
+            match cause.filter(|cause| is_behind(cause) || is_cited(cause)) {
+                Some(cause) => comparison.explaining.push(difference(why.or(Some(&cause.message)))),
+                None => comparison.relevant.push(difference(why)),
+            }
+        }
+    }
+}

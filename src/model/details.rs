@@ -1,0 +1,106 @@
+//! The parts of a report that support its findings.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Evidence;
+use crate::engine::Verdict;
+use crate::source::Route;
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ScopeSummary {
+    pub scope: String,
+    /// The node that a container runs on.
+    pub node: Option<String>,
+    pub verdict: Verdict,
+    /// Whether its verdict counts towards the summary's.
+    pub counts: bool,
+    /// Names and values, such as the kernel and the driver versions.
+    pub environment: Vec<(String, String)>,
+    /// The error and warning rules that were checked and did not fire.
+    pub passed: Vec<String>,
+    /// The rules that lacked input, each with the artifacts that would supply it.
+    pub not_checked: BTreeMap<String, Vec<String>>,
+    pub pcie: Vec<TreeRow>,
+}
+
+/// One direction of a test: what it should have moved, against what was counted.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SignOff {
+    /// `writes`, `reads` or `requests`.
+    pub direction: String,
+    /// Who counted.
+    pub source: String,
+    pub expected_mib: Option<u64>,
+    pub counted_mib: Option<u64>,
+    pub direct_requests: Option<u64>,
+    pub posix_requests: u64,
+    pub errors: u64,
+    pub route: Option<Route>,
+    pub passed: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Hop {
+    pub kind: String,
+    /// Null for a hop that was not collected.
+    pub label: Option<String>,
+    /// In GiB/s.
+    pub ceiling: Option<f64>,
+    pub narrowest: bool,
+    /// Whether the cause of a blocked path lies here.
+    pub broken: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TreeRow {
+    pub depth: usize,
+    pub address: String,
+    pub label: String,
+    pub link: Option<String>,
+    pub flaw: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Benchmark {
+    pub scope: String,
+    pub tool: String,
+    pub test: String,
+    pub target: Option<String>,
+    pub gib_per_second: Option<f64>,
+    pub ops_per_second: Option<f64>,
+    /// What the links in the bundle allow, in GiB/s.
+    pub ceiling: Option<f64>,
+    pub evidence: Evidence,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Event {
+    pub scope: String,
+    /// As the log has it, without a zone. Null where it has only an order.
+    pub time: Option<String>,
+    pub what: String,
+    pub superseded: bool,
+    pub evidence: Evidence,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Input {
+    pub name: String,
+    /// The files in it that were opened.
+    pub files: usize,
+    /// Computed only for formats that show it.
+    pub sha256: Option<String>,
+}
+
+/// What a consultant puts at the top of a report.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Letterhead {
+    pub title: Option<String>,
+    pub client: Option<String>,
+    pub author: Option<String>,
+    pub date: Option<String>,
+}

@@ -1,0 +1,250 @@
+//! The report as data. Its JSON form is a contract: fields may be added, and none changes meaning.
+//!
+//! Invariant: everything that a format shows is in here as plain text, already decided and
+//! worded. Backticks mark code, and nothing else is markup.
+
+mod comparison;
+mod details;
+mod hosts;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use comparison::{Comparison, Difference, Side};
+pub use details::{Benchmark, Event, Hop, Input, Letterhead, ScopeSummary, SignOff, TreeRow};
+pub use hosts::{fold_scopes, scope_label};
+
+use crate::engine::Verdict;
+use crate::rules::{Confidence, Severity};
+use crate::source::{Route, Span, Storage};
+
+pub const SCHEMA_VERSION: u32 = 1;
+
+/// The diagnosis of one or more bundles.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of this format.
+    pub schema_version: u32,
+    /// The verdict on everything that was read.
+    pub summary: Summary,
+    /// Each storage target in each scope.
+    pub paths: Vec<DataPath>,
+    /// What the rules found, causes first.
+    pub findings: Vec<Finding>,
+    /// What was not collected and could change a verdict.
+    pub missing: Vec<Missing>,
+    /// What was recognised, and where.
+    pub artifacts: Vec<Artifact>,
+    /// What could not be read.
+    pub problems: Vec<Problem>,
+    /// Files in which nothing was recognised.
+    #[serde(default)]
+    pub(crate) unrecognised: Vec<String>,
+    #[serde(default)]
+    pub(crate) scopes: Vec<ScopeSummary>,
+    /// How files were told to belong to one scope or another.
+    #[serde(default)]
+    pub(crate) assumptions: Vec<String>,
+    #[serde(default)]
+    pub(crate) timeline: Vec<Event>,
+    #[serde(default)]
+    pub(crate) benchmarks: Vec<Benchmark>,
+    /// A working and a failing container on one node, where there are both.
+    #[serde(default)]
+    pub(crate) comparison: Option<Comparison>,
+    #[serde(default)]
+    pub(crate) inputs: Vec<Input>,
+    #[serde(default)]
+    pub(crate) letterhead: Letterhead,
+    #[serde(default)]
+    pub(crate) tool_version: String,
+}
+
+/// The verdict on everything that was read.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Summary {
+    /// That of the worst scope.
+    pub verdict: Verdict,
+    /// For `blocked`, the id of the rule that explains it.
+    pub cause: Option<String>,
+    /// The verdict and its reason, in a sentence or two.
+    pub headline: String,
+    /// Whether input was lost to damage or to a limit.
+    #[serde(default)]
+    pub partial: bool,
+    /// Sentences that go on from the headline.
+    #[serde(default)]
+    pub(crate) details: Vec<String>,
+    /// How this run is worse than the baseline, where one was given.
+    #[serde(default)]
+    pub(crate) regressions: Option<Vec<String>>,
+}
+
+/// A storage target in a scope.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct DataPath {
+    /// `node/NAME`, `pod/NAMESPACE/NAME/CONTAINER` or `container/NAME`, less the parts that are not known.
+    pub scope: String,
+    /// The mount point in that scope.
+    pub target: Option<String>,
+    /// The kind of storage.
+    pub storage: Option<Storage>,
+    /// Whether GDS is moving data on it.
+    pub verdict: Verdict,
+    /// The route that I/O took, or would take.
+    pub route: Option<Route>,
+    /// For `blocked`, the id of the rule that explains it.
+    pub cause: Option<String>,
+    /// Whether it decides its scope's verdict.
+    #[serde(default = "yes")]
+    pub of_interest: bool,
+    #[serde(default)]
+    pub(crate) confidence: Option<Confidence>,
+    /// The target with its storage and transport, such as `/data, NFS/RDMA`.
+    #[serde(default)]
+    pub(crate) label: String,
+    /// What the verdict rests on, in a few words.
+    #[serde(default)]
+    pub(crate) basis: String,
+    #[serde(default)]
+    pub(crate) sign_off: Vec<SignOff>,
+    /// From the storage to the GPU.
+    #[serde(default)]
+    pub(crate) hops: Vec<Hop>,
+    /// The best benchmark result on it, in GiB/s.
+    #[serde(default)]
+    pub(crate) measured: Option<f64>,
+}
+
+fn yes() -> bool {
+    true
+}
+
+/// A rule that fired.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule's id.
+    pub rule: String,
+    /// How much it matters here.
+    pub severity: Severity,
+    /// How sure it is.
+    pub confidence: Confidence,
+    /// Where it was found.
+    pub scope: String,
+    /// What it is about, such as a mount point or a device.
+    pub subject: Option<String>,
+    /// What was found.
+    pub message: String,
+    /// Who should do what, and how to check it.
+    pub fix: Option<String>,
+    /// The id of the rule whose finding this is a symptom of.
+    pub explained_by: Option<String>,
+    /// The lines that show it.
+    pub evidence: Vec<Evidence>,
+    /// The reason given by the waiver that covers it.
+    #[serde(default)]
+    pub waived: Option<String>,
+    #[serde(default)]
+    pub(crate) title: String,
+    #[serde(default)]
+    pub(crate) why: String,
+    /// Why it is less severe than its rule usually is.
+    #[serde(default)]
+    pub(crate) note: Option<String>,
+    /// The parts of `fix`.
+    #[serde(default)]
+    pub(crate) action: Option<Action>,
+    /// Replicas of the same workload that have the same finding.
+    #[serde(default)]
+    pub(crate) also_in: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Action {
+    pub who: Option<String>,
+    pub what: String,
+    /// Commands or configuration.
+    pub run: Option<String>,
+    pub caution: Option<String>,
+    pub check: Option<String>,
+}
+
+/// A quoted line.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// Relative to the input. A nested archive reads `outer.tar.gz!/inner/file`.
+    pub file: String,
+    /// Counts from 1 in the file as supplied.
+    pub line: u64,
+    /// The line or a part of it. `…` stands for anything cut or masked.
+    pub text: String,
+    /// The lines around it. JSON reports leave them out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) context: Vec<(u64, String)>,
+}
+
+impl From<&Span> for Evidence {
+    fn from(span: &Span) -> Evidence {
+        let context = span.around().iter().map(|(line, text)| (*line, text.to_string())).collect();
+        Evidence { file: span.file().to_string(), line: span.line(), text: span.text().to_owned(), context }
+    }
+}
+
+/// An artifact that was not collected and could change a verdict.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Missing {
+    /// The artifact's name.
+    pub artifact: String,
+    /// Where to collect it.
+    pub scope: String,
+    /// The command, or the lines of commands, that collect it.
+    pub command: String,
+    /// What it would settle.
+    #[serde(default)]
+    pub(crate) purpose: String,
+    /// What became of an earlier attempt to collect it.
+    #[serde(default)]
+    pub(crate) tried: Option<String>,
+}
+
+/// A part of a file that was recognised.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Artifact {
+    /// The file that holds it.
+    pub file: String,
+    /// The artifact's name.
+    pub kind: String,
+    /// The scope that it was assigned to. Cluster objects have none.
+    pub scope: Option<String>,
+    /// The first line that was read.
+    pub first_line: u64,
+    /// The last line that was read.
+    pub last_line: u64,
+}
+
+/// Something that could not be read.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The file or archive.
+    pub file: String,
+    /// What is wrong with it.
+    pub message: String,
+    /// Whether input was lost to it.
+    #[serde(default)]
+    pub(crate) partial: bool,
+}
+
+impl Report {
+    /// The most severe finding that no waiver covers.
+    pub fn worst_severity(&self) -> Option<Severity> {
+        self.findings.iter().filter(|finding| finding.waived.is_none()).map(|finding| finding.severity).min()
+    }
+}

@@ -1,0 +1,115 @@
+//! gdsdoctor.toml.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::waiver::Waiver;
+use crate::analyze::{Error, read_text};
+use crate::engine::Thresholds;
+use crate::model::{Letterhead, Problem, Report};
+use crate::rules::{RuleSet, Severity};
+
+const THROUGHPUT_RULE: &str = "throughput-below-expected";
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Config {
+    /// Folders of rule files, relative to this file.
+    pub rules: Vec<PathBuf>,
+    pub report: Letterhead,
+    /// The throughput that benchmarks should reach: `read_gib_per_second` and `write_gib_per_second`.
+    expected: BTreeMap<String, f64>,
+    /// By rule id, the thresholds that the rule declares.
+    thresholds: Thresholds,
+    /// By rule id, the severity that its errors, warnings and notes get instead.
+    severity: BTreeMap<String, Severity>,
+    #[serde(rename = "waiver")]
+    waivers: Vec<Waiver>,
+    #[serde(skip)]
+    source: (PathBuf, String),
+}
+
+impl Config {
+    pub fn load(path: &Path) -> Result<Config, Error> {
+        let text = read_text(path)?;
+        let mut config: Config = toml::from_str(&text).map_err(|error| {
+            Error::in_file(path, &text, error.span().unwrap_or_default(), error.message())
+        })?;
+        for folder in &mut config.rules {
+            *folder = path.parent().unwrap_or(Path::new("")).join(&folder);
+        }
+        if !config.expected.is_empty() {
+            config.thresholds.entry(THROUGHPUT_RULE.to_owned()).or_default().extend(config.expected.clone());
+        }
+        config.source = (path.to_owned(), text);
+        Ok(config)
+    }
+
+    fn error(&self, word: &str, reason: String) -> Error {
+        let (path, text) = &self.source;
+        let start = text.find(word).unwrap_or(0);
+        Error::in_file(path, text, start..text.len().min(start + word.len()), reason)
+    }
+
+    /// The thresholds, once every rule and threshold that the file names is known to exist.
+    pub fn checked_thresholds(&self, rules: &RuleSet) -> Result<Thresholds, Error> {
+        for id in self
+            .thresholds
+            .keys()
+            .chain(self.severity.keys())
+            .chain(self.waivers.iter().map(|waiver| &waiver.rule))
+        {
+            let Some(rule) = rules.find(id) else {
+                let hint =
+                    rules.closest(id).map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
+                return Err(self.error(id, format!("there is no such rule{hint}")));
+            };
+            if let Some(name) = self
+                .thresholds
+                .get(id)
+                .into_iter()
+                .flat_map(BTreeMap::keys)
+                .find(|name| !rule.file.thresholds.contains_key(*name))
+            {
+                let known: Vec<&str> = rule.file.thresholds.keys().map(String::as_str).collect();
+                return Err(self.error(
+                    name,
+                    format!(
+                        "{id} has no such threshold; it has: {}",
+                        if known.is_empty() { "none".into() } else { known.join(", ") }
+                    ),
+                ));
+            }
+        }
+        match self.waivers.iter().find_map(|waiver| Some((waiver, waiver.fault()?))) {
+            Some((waiver, fault)) => Err(self.error(&waiver.rule, fault.to_owned())),
+            None => Ok(self.thresholds.clone()),
+        }
+    }
+
+    /// `today` is `YYYY-MM-DD`, and decides which waivers have expired.
+    pub fn apply(&self, report: &mut Report, today: &str) {
+        report.letterhead = self.report.clone();
+        // History, and findings on targets that do not decide, were lowered for a reason.
+        for finding in report
+            .findings
+            .iter_mut()
+            .filter(|finding| finding.severity <= Severity::Info && finding.note.is_none())
+        {
+            finding.severity = self.severity.get(&finding.rule).copied().unwrap_or(finding.severity);
+        }
+        report.findings.sort_by_key(|finding| finding.severity);
+        let file = self.source.0.file_name().unwrap_or_default().to_string_lossy();
+        for waiver in &self.waivers {
+            let complaint = waiver.apply(&mut report.findings, today);
+            report.problems.extend(complaint.map(|message| Problem {
+                file: file.to_string(),
+                message,
+                partial: false,
+            }));
+        }
+    }
+}

@@ -1,0 +1,3 @@
+pub fn render(_: &crate::model::Report) -> String {
+    String::new()
+}

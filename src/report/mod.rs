@@ -1,0 +1,112 @@
+//! Renders the report model.
+//!
+//! Invariant: no format decides anything, and in every format text from a bundle stays text.
+
+mod csv;
+mod html;
+mod junit;
+mod markdown;
+mod text;
+mod view;
+
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior, Value};
+
+pub use markdown::{comparison as comparison_markdown, rule_page};
+pub use text::Terminal;
+
+use crate::model::Report;
+
+/// The formats in which a report can be written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Format {
+    /// For a ticket. It reads well as plain text too.
+    Markdown,
+    /// For a terminal.
+    Text,
+    /// For programs.
+    Json,
+    /// One self-contained page, which prints well.
+    Html,
+    /// For CI systems. A rule that could not be checked is a skipped test.
+    Junit,
+    /// One row for each scope and target.
+    Csv,
+}
+
+impl Report {
+    /// Writes the report in a format. `Text` is 100 columns wide and has no colour.
+    pub fn render(&self, format: Format) -> String {
+        match format {
+            Format::Markdown => markdown::render(self),
+            Format::Text => self.render_text(Terminal { width: 100, colour: false }),
+            Format::Json => self.to_json(),
+            Format::Html => html::render(self),
+            Format::Junit => junit::render(self),
+            Format::Csv => csv::render(self),
+        }
+    }
+
+    pub(crate) fn render_text(&self, terminal: Terminal) -> String {
+        text::render(self, terminal)
+    }
+
+    /// Renders a firm's own template. Its name's extension decides how values are escaped.
+    pub(crate) fn render_template(&self, name: &str, source: &str) -> Result<String, minijinja::Error> {
+        let mut environment = if name.contains(".htm") || name.contains(".xml") {
+            html::environment()
+        } else {
+            markdown::environment()
+        };
+        environment.set_debug(true);
+        environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+        environment.set_fuel(Some(200_000_000));
+        environment.render_named_str(name, source, context(self))
+    }
+
+    fn to_json(&self) -> String {
+        let mut lean = self.clone();
+        let compared = lean
+            .comparison
+            .iter_mut()
+            .flat_map(|all| all.explaining.iter_mut().chain(&mut all.relevant).chain(&mut all.not_factors));
+        let quoted = lean
+            .findings
+            .iter_mut()
+            .flat_map(|finding| &mut finding.evidence)
+            .chain(compared.flat_map(|difference| &mut difference.evidence));
+        let quoted = quoted
+            .chain(lean.timeline.iter_mut().map(|event| &mut event.evidence))
+            .chain(lean.benchmarks.iter_mut().map(|run| &mut run.evidence));
+        quoted.for_each(|evidence| evidence.context.clear());
+        serde_json::to_string_pretty(&lean).unwrap_or_default() + "\n"
+    }
+}
+
+/// What a template sees: the model as `report`, and its grouping for readers as `view`.
+fn context(report: &Report) -> Value {
+    minijinja::context! { report => Value::from(Serde(report)), view => Value::from(Serde(view::View::new(report))) }
+}
+
+/// The settings that all templates share.
+fn base_environment() -> Environment<'static> {
+    let mut environment = Environment::new();
+    let syntax = minijinja::syntax::SyntaxConfig::builder()
+        .trim_blocks(true)
+        .lstrip_blocks(true)
+        .keep_trailing_newline(true)
+        .build();
+    environment.set_syntax(syntax.unwrap_or_default());
+    environment.add_filter("scope_label", |scope: &str| crate::model::scope_label(scope));
+    environment.add_filter("label", crate::rules::label);
+    environment.add_filter("rate", view::rate);
+    environment.add_filter("grouped", crate::rules::grouped);
+    environment
+}
+
+/// Renders a built-in template. These are covered by snapshot tests, so a failure is a bug.
+fn render_built_in(environment: &Environment, name: &str, context: Value) -> String {
+    let rendered = environment.get_template(name).and_then(|template| template.render(context));
+    rendered.unwrap_or_else(|error| format!("gdsdoctor could not render {name}, which is a bug: {error}\n"))
+}

@@ -1,0 +1,265 @@
+//! The report regrouped for a reader: like scopes share a row, and repeats share a finding.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use crate::engine::Verdict;
+use crate::model::{Action, Benchmark, DataPath, Evidence, Finding, Missing, Report, fold_scopes};
+use crate::rules::Severity;
+
+const MAX_MESSAGES: usize = 4;
+const MAX_EVIDENCE: usize = 8;
+/// The most rows of one table or list. The JSON and CSV formats have them all.
+const MAX_ROWS: usize = 24;
+
+#[derive(Serialize)]
+pub struct View<'a> {
+    /// Such as `BLOCKED in pod ml/train-0`.
+    pub title: String,
+    pub has_many_scopes: bool,
+    pub rows: Vec<Placed<&'a DataPath>>,
+    pub more_rows: usize,
+    /// Errors, each with its symptoms.
+    pub causes: Vec<Group<'a>>,
+    /// Warnings that may be the reason for an error.
+    pub reasons: Vec<Group<'a>>,
+    pub warnings: Vec<Group<'a>>,
+    pub passes: Vec<Group<'a>>,
+    pub expected: Vec<Group<'a>>,
+    pub notes: Vec<Group<'a>>,
+    pub waived: Vec<Group<'a>>,
+    pub requests: Vec<Placed<Vec<&'a Missing>>>,
+    pub environments: Vec<Placed<&'a [(String, String)]>>,
+    pub benchmarks: &'a [Benchmark],
+    /// The rules that passed in every scope where they could be checked.
+    pub passed: Vec<&'a str>,
+    /// Artifacts, each with the rules that lacked it.
+    pub not_checked: BTreeMap<&'a str, Vec<&'a str>>,
+    pub files_read: usize,
+}
+
+/// Something that several scopes have in common.
+#[derive(Serialize)]
+pub struct Placed<T> {
+    pub place: String,
+    pub item: T,
+}
+
+/// One rule's findings that call for the same action.
+#[derive(Serialize)]
+pub struct Group<'a> {
+    pub first: &'a Finding,
+    pub place: String,
+    pub messages: Vec<&'a str>,
+    pub more_messages: usize,
+    pub evidence: Vec<&'a Evidence>,
+    pub action: Option<&'a Action>,
+    pub symptoms: Vec<Group<'a>>,
+}
+
+/// Groups items by a key, in the order of each key's first item.
+fn grouped<T, K: Ord>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let mut index = BTreeMap::new();
+    let mut groups: Vec<Vec<T>> = Vec::new();
+    for item in items {
+        let at = *index.entry(key(&item)).or_insert(groups.len());
+        if at == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[at].push(item);
+    }
+    groups
+}
+
+fn scopes_of(finding: &Finding) -> impl Iterator<Item = &str> {
+    std::iter::once(&finding.scope).chain(&finding.also_in).map(String::as_str)
+}
+
+fn groups<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Group<'a>> {
+    let key = |finding: &&'a Finding| {
+        (
+            &finding.rule,
+            finding.severity,
+            &finding.note,
+            &finding.waived,
+            finding
+                .action
+                .as_ref()
+                .filter(|_| finding.severity <= Severity::Warning)
+                .map(|action| &action.what),
+        )
+    };
+    let group = |findings: Vec<&'a Finding>| {
+        let distinct = grouped(findings.iter().copied(), |finding| &finding.message);
+        let shown = distinct.iter().take(MAX_MESSAGES).map(|same| same[0]);
+        let mut evidence: Vec<&Evidence> = Vec::new();
+        for line in shown.clone().flat_map(|finding| {
+            finding.evidence.iter().take((MAX_EVIDENCE / distinct.len().min(MAX_MESSAGES)).max(1))
+        }) {
+            if !evidence.contains(&line) {
+                evidence.push(line);
+            }
+        }
+        Group {
+            first: findings[0],
+            place: fold_scopes(findings.iter().flat_map(|finding| scopes_of(finding))),
+            messages: shown.map(|finding| &finding.message[..]).collect(),
+            more_messages: distinct.len().saturating_sub(MAX_MESSAGES),
+            evidence,
+            action: findings[0].action.as_ref(),
+            symptoms: Vec::new(),
+        }
+    };
+    // Each benign message has its own reason, so those are listed apart.
+    let apart = |finding: &&'a Finding| {
+        (key(finding), (finding.severity == Severity::Expected).then_some(&finding.message))
+    };
+    grouped(findings, apart).into_iter().map(group).collect()
+}
+
+impl<'a> View<'a> {
+    pub fn new(report: &'a Report) -> View<'a> {
+        let open = || report.findings.iter().filter(|finding| finding.waived.is_none());
+        let of = |severity| {
+            groups(open().filter(|finding| finding.severity == severity && finding.explained_by.is_none()))
+        };
+        let mut causes = of(Severity::Error);
+        let mut warnings = of(Severity::Warning);
+        for symptom in groups(
+            open().filter(|finding| finding.severity <= Severity::Warning && finding.explained_by.is_some()),
+        ) {
+            let is_its_cause =
+                |cause: &&mut Group| Some(&cause.first.rule) == symptom.first.explained_by.as_ref();
+            match causes.iter_mut().chain(&mut warnings).find(is_its_cause) {
+                Some(cause) => cause.symptoms.push(symptom),
+                None if symptom.first.severity == Severity::Error => causes.push(symptom),
+                None => warnings.push(symptom),
+            }
+        }
+        for cause in causes.iter_mut().chain(&mut warnings) {
+            let mut quoted = cause.evidence.clone();
+            for symptom in &mut cause.symptoms {
+                symptom.evidence =
+                    symptom.evidence.iter().copied().filter(|line| !quoted.contains(line)).take(2).collect();
+                quoted.extend(&symptom.evidence);
+            }
+        }
+        let is_reason = |group: &Group| {
+            report.summary.details.iter().any(|detail| detail.ends_with(&group.first.message))
+        };
+        let (reasons, warnings) = warnings.into_iter().partition(is_reason);
+        let mut paths: Vec<&DataPath> = report.paths.iter().filter(|path| path.of_interest).collect();
+        let counted: BTreeMap<&str, bool> =
+            report.scopes.iter().map(|scope| (&scope.scope[..], scope.counts)).collect();
+        let has_pods = report.scopes.iter().any(|scope| !scope.scope.starts_with("node"));
+        paths.retain(|path| {
+            !has_pods || !path.scope.starts_with("node") || counted.get(&path.scope[..]) != Some(&false)
+        });
+        let mut rows = grouped(paths, |path| {
+            (
+                &path.label,
+                path.verdict,
+                &path.cause,
+                path.scope.starts_with("node"),
+                if counted.len() > 4 { "" } else { &path.basis[..] },
+            )
+        });
+        if rows.len() > MAX_ROWS / 2 {
+            rows.sort_by_key(|same| same[0].verdict);
+        }
+        let worst = rows.iter().flatten().filter(|path| {
+            path.verdict == report.summary.verdict && counted.get(&path.scope[..]) != Some(&false)
+        });
+        let place = fold_scopes(worst.map(|path| &path.scope[..]).filter(|scope| *scope != "node"));
+        let requests = grouped(grouped(&report.missing, |missing| &missing.scope), |all| {
+            all.iter().map(|missing| &missing.command).collect::<Vec<_>>()
+        });
+        let environments =
+            grouped(report.scopes.iter().filter(|scope| !scope.environment.is_empty()), |scope| {
+                &scope.environment
+            });
+        View {
+            title: title(report.summary.verdict, &place),
+            has_many_scopes: report.scopes.len() > 1,
+            more_rows: rows.len().saturating_sub(MAX_ROWS),
+            rows: rows
+                .iter()
+                .take(MAX_ROWS)
+                .map(|same| Placed {
+                    place: fold_scopes(same.iter().map(|path| &path.scope[..])),
+                    item: same[0],
+                })
+                .collect(),
+            causes,
+            reasons,
+            warnings,
+            passes: of(Severity::Pass),
+            expected: groups(open().filter(|finding| finding.severity == Severity::Expected)),
+            notes: of(Severity::Info),
+            waived: groups(report.findings.iter().filter(|finding| finding.waived.is_some())),
+            requests: requests
+                .into_iter()
+                .take(4)
+                .map(|same| Placed {
+                    place: fold_scopes(same.iter().map(|all| &all[0].scope[..])),
+                    item: same[0].clone(),
+                })
+                .collect(),
+            environments: environments
+                .iter()
+                .take(MAX_ROWS / 3)
+                .map(|same| Placed {
+                    place: fold_scopes(same.iter().map(|scope| &scope.scope[..])),
+                    item: &same[0].environment[..],
+                })
+                .collect(),
+            benchmarks: &report.benchmarks[..report.benchmarks.len().min(MAX_ROWS / 2)],
+            passed: passed(report),
+            not_checked: not_checked(report),
+            files_read: grouped(&report.artifacts, |artifact| &artifact.file).len(),
+        }
+    }
+}
+
+fn title(verdict: Verdict, place: &str) -> String {
+    let verdict = verdict.to_string().to_uppercase();
+    match place.split(' ').collect::<Vec<_>>()[..] {
+        ["node", name] => format!("{verdict} on node {name}"),
+        [kind, name] => format!("{verdict} in {kind} {name}"),
+        [count, kind, _] => format!("{verdict} {} {count} {kind}", if kind == "nodes" { "on" } else { "in" }),
+        _ => verdict,
+    }
+}
+
+fn passed(report: &Report) -> Vec<&str> {
+    let fired: BTreeSet<&str> = report.findings.iter().map(|finding| &finding.rule[..]).collect();
+    let passed: BTreeSet<&str> =
+        report.scopes.iter().flat_map(|scope| &scope.passed).map(String::as_str).collect();
+    passed.difference(&fired).copied().collect()
+}
+
+fn not_checked(report: &Report) -> BTreeMap<&str, Vec<&str>> {
+    let mut by_artifact: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for (rule, needs) in
+        report.scopes.iter().filter(|scope| scope.counts).flat_map(|scope| &scope.not_checked)
+    {
+        let rules = by_artifact.entry(needs.first().map_or("other", String::as_str)).or_default();
+        if !rules.contains(&&rule[..]) {
+            rules.push(rule);
+        }
+    }
+    by_artifact
+}
+
+/// A throughput with as many digits as mean something.
+pub fn rate(gib_per_second: f64) -> String {
+    let digits = if gib_per_second < 0.1 {
+        4
+    } else if gib_per_second < 10.0 {
+        2
+    } else {
+        1
+    };
+    format!("{gib_per_second:.digits$} GiB/s")
+}
