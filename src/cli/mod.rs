@@ -12,6 +12,7 @@ mod generate;
 mod inputs;
 mod output;
 mod progress;
+mod redact;
 
 use std::process::ExitCode;
 
@@ -54,6 +55,8 @@ enum Command {
     Analyze(Box<analyze::Args>),
     /// Compare a working bundle or pod with a failing one
     Diff(diff::Args),
+    /// Write a copy of a bundle with stand-ins for names and without secrets
+    Redact(redact::Args),
     /// Print what was read from the input, as JSON
     Facts(explain::FactsArgs),
     /// List the rules
@@ -71,6 +74,7 @@ pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Analyze(args) => analyze::run(&args),
         Command::Diff(args) => diff::run(&args),
+        Command::Redact(args) => redact::run(&args),
         Command::Facts(args) => explain::facts(&args),
         Command::Rules(args) => explain::rules(&args),
         Command::Explain(args) => explain::run(&args),

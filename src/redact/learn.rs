@@ -1,0 +1,172 @@
+//! Finds what has to be replaced: in the parsed artifacts, and by the look of the text.
+
+use std::sync::LazyLock;
+
+use regex::{Regex, RegexSet};
+
+use super::names::Kind;
+use super::{addresses, identifiers, names, pattern};
+use crate::analyze::Examined;
+use crate::artifacts::Artifact;
+use crate::artifacts::host::Uname;
+use crate::artifacts::k8s::{Claim, ClusterNode, Namespace, PersistentVolume, PodDescription, Workload};
+use crate::artifacts::layout::collector_host;
+use crate::artifacts::mounts::{Mount, MountTable};
+use crate::sections::{Place, syslog_prefix};
+use crate::site::ScopeId;
+use crate::source::Storage;
+
+/// Places where a name stands. The group's name says what it is, and `~` is a name's character.
+const CONTEXTS: [&str; 12] = [
+    r"(?:^|^\(~+\) |ssh |scp )[ \[]*(?<user>[A-Za-z]~*)@(?<host>~+)",
+    r"(?<user>[A-Za-z]~*)@(?<domain>~+\.[a-z]{2,})(?:$|[^0-9A-Za-z_])",
+    r"(?:^|[ \t=\x22'(])(?<server>[A-Za-z]~*):(?<path>/[^/ \t][^ \t,\x22']*)",
+    r"(?:://|(?:^|[ \t])//)(?:[^/@ \t]*@)?(?<domain>~+)",
+    r"(?<domain>(?:[0-9A-Za-z-]+\.)+(?:com|net|org|edu|gov|io|corp|lan|local|internal|intra))(?:$|[^0-9A-Za-z_])",
+    r"/(?:home|[Uu]sers)/(?<user>~+)",
+    r"[ug]id=[0-9]+\((?<user>~+)\)",
+    r"^[-bcdl][-rwxsStT]{9}[.+]? +[0-9]+ (?<user>[a-z]~*) +(?<other>~+)",
+    r"(?:(?:oc|kubectl) (?:.* )?(?:-n|--namespace)[ =]|serviceaccount:|[Nn]amespace\x22?: +\x22?)(?<namespace>[a-z]~*)",
+    r"(?:nodeName|[Hh]ostname|server)\x22?: +\x22?(?<server>[A-Za-z]~*)",
+    r"(?:[ \x22](?:name|generateName|claimName|secretName|serviceAccount|serviceAccountName|subPath|volumeHandle|[Ii]mage|imageID|repository))\x22?: +\x22?(?<other>[a-z][^ \x22]*)",
+    r"(?:[ \x22](?:path|mountPath|workingDir)\x22?: +\x22?|gdsio .*-[fD] ['\x22]?)(?<path>/[^ \x22]*)",
+];
+
+/// Folders of every machine. An export below one is not replaced where it is whole.
+const SYSTEM_FOLDERS: [&str; 10] = ["dev", "etc", "home", "opt", "proc", "run", "sys", "tmp", "usr", "var"];
+
+#[derive(Default)]
+pub struct Learned {
+    pub names: names::Found,
+    pub addresses: addresses::Found,
+    pub identifiers: identifiers::Found,
+}
+
+impl Learned {
+    pub fn add_line(&mut self, line: &str) {
+        static PATTERNS: LazyLock<(RegexSet, Vec<Regex>)> = LazyLock::new(|| {
+            let sources = CONTEXTS.map(|context| context.replace('~', "[0-9A-Za-z._-]"));
+            let any = RegexSet::new(&sources).expect("the patterns are fixed");
+            (any, sources.iter().map(|source| pattern(source)).collect())
+        });
+        self.addresses.add_line(line);
+        self.identifiers.add_line(line);
+        if let Some(prefix) = syslog_prefix(line) {
+            self.names.add_host(prefix.host);
+        }
+        let (any, each) = &*PATTERNS;
+        for found in any.matches(line).iter().flat_map(|at| each[at].captures_iter(line)) {
+            let group = |name| found.name(name).map_or("", |part| part.as_str());
+            self.names.add(Kind::User, group("user"));
+            self.names.add_host(group("host"));
+            self.add_namespace(group("namespace"));
+            let loose = [
+                (Kind::Host, "server"),
+                (Kind::Domain, "domain"),
+                (Kind::Path, "path"),
+                (Kind::Other, "other"),
+            ];
+            for (kind, name) in loose {
+                self.names.add_words(kind, group(name).split('.').next().unwrap_or_default());
+                self.names.add_words(kind.max(Kind::Domain), group(name));
+            }
+        }
+    }
+
+    pub fn add_examined(&mut self, examined: &Examined) {
+        for id in examined.site.scopes.iter().flat_map(|scope| scope.node.iter().chain([&scope.id])) {
+            match id {
+                ScopeId::Node(name) => name.iter().for_each(|name| self.names.add_host(name)),
+                ScopeId::Container(name) => name.iter().for_each(|name| self.add_pod(None, name)),
+                ScopeId::Pod { namespace, name, container } => {
+                    self.add_pod(namespace.as_deref(), name.as_deref().unwrap_or_default());
+                    self.names.add_words(Kind::Other, container.as_deref().unwrap_or_default());
+                }
+            }
+        }
+        examined.ingested.artifacts.iter().for_each(|placed| self.add_artifact(&placed.artifact));
+        for member in &examined.ingested.members {
+            self.add_line(&member.path);
+            member.path.split('/').filter_map(collector_host).for_each(|host| self.names.add_host(host));
+            // A ticket's folder is often named after the customer.
+            self.names.add_words(Kind::Path, member.path.rsplit_once('/').map_or("", |(folders, _)| folders));
+        }
+        for input in examined.ingested.inputs.iter().filter(|input| input.files > 1) {
+            self.names.add_words(Kind::Path, &input.name);
+        }
+    }
+
+    fn add_artifact(&mut self, artifact: &Artifact) {
+        match &artifact.origin.place {
+            Some(Place::Host(host)) => self.names.add_host(host),
+            Some(Place::Pod(pod)) => self.add_pod(pod.namespace.as_deref(), &pod.name),
+            _ => {}
+        }
+        let described = artifact.model::<PodDescription>().map(|description| &description.0);
+        if let Some(workload) = artifact.model::<Workload>().or(described) {
+            self.add_workload(workload);
+        } else if let Some(table) = artifact.model::<MountTable>() {
+            table.mounts.iter().for_each(|mount| self.add_mount(mount));
+        } else if let Some(host) = artifact.model::<Uname>().and_then(|uname| uname.host.as_ref()) {
+            self.names.add_host(host);
+        } else if let Some(node) = artifact.model::<ClusterNode>() {
+            self.names.add_host(&node.name);
+        } else if let Some(namespace) = artifact.model::<Namespace>() {
+            self.add_namespace(&namespace.name);
+        } else if let Some(claim) = artifact.model::<Claim>() {
+            self.add_namespace(claim.namespace.as_deref().unwrap_or_default());
+            self.names.add_words(Kind::Other, &claim.name);
+        } else if let Some(volume) = artifact.model::<PersistentVolume>() {
+            self.names.add_words(Kind::Other, &volume.name);
+        }
+    }
+
+    fn add_workload(&mut self, workload: &Workload) {
+        self.add_pod(workload.namespace.as_deref(), &workload.name);
+        workload.owner.iter().for_each(|owner| self.add_pod(None, owner));
+        workload.node.iter().for_each(|node| self.names.add_host(node));
+        for container in &workload.containers {
+            let images = container.image.iter().map(|image| &image.value);
+            for name in images.chain([&container.name]) {
+                self.names.add_words(Kind::Other, name);
+            }
+            for mount in &container.mounts {
+                self.names.add_words(Kind::Path, &mount.path);
+            }
+        }
+    }
+
+    fn add_pod(&mut self, namespace: Option<&str>, name: &str) {
+        self.add_namespace(namespace.unwrap_or_default());
+        // The operators' pods are recognised by their names, which are the same at every site.
+        if !Workload::is_infrastructure(name) {
+            self.names.add(Kind::Pod, name);
+        }
+    }
+
+    fn add_namespace(&mut self, name: &str) {
+        let is_stock = ["kube-", "openshift-", "nvidia-"].iter().any(|start| name.starts_with(start));
+        if is_stock || name.ends_with("-operator") {
+            self.names.add_words(Kind::Namespace, name);
+        } else {
+            self.names.add(Kind::Namespace, name);
+        }
+    }
+
+    fn add_mount(&mut self, mount: &Mount) {
+        if let Some((server, export)) = mount.source.rsplit_once(":/") {
+            // Lustre's servers are written as ADDRESS@NETWORK.
+            for host in server.split([':', ',']).filter(|_| !server.starts_with('[')) {
+                self.names.add_host(host.split('@').next().unwrap_or_default());
+            }
+            let is_own = export.split_once('/').is_some_and(|(top, _)| !SYSTEM_FOLDERS.contains(&top));
+            if is_own {
+                self.names.add(Kind::Path, &format!("/{export}"));
+            }
+        }
+        if mount.storage().is_some_and(|storage| storage != Storage::Other) {
+            self.names.add_words(Kind::Path, &mount.source);
+            self.names.add_words(Kind::Path, &mount.target);
+        }
+    }
+}
