@@ -8,13 +8,20 @@ mod reader;
 mod registry;
 mod tokens;
 
+pub mod bench;
+pub mod clients;
 pub mod gds;
 pub mod host;
 pub mod k8s;
 pub mod layout;
 pub mod log;
+pub mod lustre;
 pub mod manifest;
 pub mod mounts;
+pub mod net;
+pub mod nfs;
+pub mod pci;
+pub mod units;
 
 pub use format::{Artifact, Checked, Format, Info, Origin, Probe};
 pub use reader::{Parsed, Reader};

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use super::{Format, Info, Reader, gds, host, k8s, log, manifest, mounts};
+use super::{
+    Format, Info, Reader, bench, clients, gds, host, k8s, log, lustre, manifest, mounts, net, nfs, pci,
+};
 use crate::sections::{self, Section};
 
 pub struct Entry {
@@ -46,6 +48,39 @@ pub static FORMATS: &[Entry] = &[
     entry::<gds::GdsStats>(),
     entry::<gds::Gdscheck>(),
     entry::<gds::Gdsio>(),
+    entry::<nfs::Mountstats>(),
+    entry::<nfs::MultipathClient>(),
+    entry::<nfs::Connections>(),
+    entry::<nfs::MountCommand>(),
+    entry::<nfs::Fsmounts>(),
+    entry::<nfs::OneFs>(),
+    entry::<lustre::Lnet>(),
+    entry::<lustre::LnetPeers>(),
+    entry::<lustre::TargetStates>(),
+    entry::<lustre::LfsDf>(),
+    entry::<lustre::LustreParams>(),
+    entry::<lustre::Layouts>(),
+    entry::<lustre::LargeFiles>(),
+    entry::<clients::WekaProcesses>(),
+    entry::<clients::HugePages>(),
+    entry::<clients::Mmlsconfig>(),
+    entry::<clients::Mmdiag>(),
+    entry::<clients::Beegfs>(),
+    entry::<clients::NvmeSubsystems>(),
+    entry::<net::RdmaPorts>(),
+    entry::<net::Interfaces>(),
+    entry::<net::FlowControl>(),
+    entry::<net::NicCounters>(),
+    entry::<net::NicDetails>(),
+    entry::<net::Ofed>(),
+    entry::<net::Switch>(),
+    entry::<pci::Lspci>(),
+    entry::<pci::NvidiaSmi>(),
+    entry::<pci::Topology>(),
+    entry::<bench::Fio>(),
+    entry::<bench::Ior>(),
+    entry::<bench::Mdtest>(),
+    entry::<bench::Elbencho>(),
     entry::<k8s::Workload>(),
     entry::<k8s::PodDescription>(),
     entry::<k8s::ContainerLaunch>(),

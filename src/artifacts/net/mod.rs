@@ -1,0 +1,13 @@
+//! RDMA ports, network interfaces and the switch in front of them.
+
+mod ethtool;
+mod ip;
+mod ofed;
+mod ports;
+mod switch;
+
+pub use ethtool::{FlowControl, NicCounters, NicDetails};
+pub use ip::{Interface, Interfaces};
+pub use ofed::Ofed;
+pub use ports::{LinkLayer, PortState, RdmaPort, RdmaPorts};
+pub use switch::Switch;
