@@ -21,6 +21,7 @@ mod artifacts;
 mod assemble;
 mod bundle;
 mod cli;
+mod collect;
 mod diff;
 mod engine;
 mod model;

@@ -4,6 +4,7 @@
 //! library user needs.
 
 mod analyze;
+mod collect;
 mod diff;
 mod digest;
 mod explain;
@@ -29,6 +30,7 @@ mod exit {
 
 const AFTER_HELP: &str = "\
 Examples:
+  gdsdoctor collect --prove /data                 test this node's path, and make a bundle
   gdsdoctor analyze case.tar.gz                   is the path direct, and if not, why not?
   gdsdoctor analyze case/ -o audit.html           the same as a page for a client
   gdsdoctor analyze day1/ --then day2.txt         a ticket with a later reply
@@ -55,6 +57,8 @@ enum Command {
     Analyze(Box<analyze::Args>),
     /// Compare a working bundle or pod with a failing one
     Diff(diff::Args),
+    /// Make a bundle on a node or from a cluster, or print the script that does
+    Collect(collect::Args),
     /// Write a copy of a bundle with stand-ins for names and without secrets
     Redact(redact::Args),
     /// Print what was read from the input, as JSON
@@ -74,6 +78,7 @@ pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Analyze(args) => analyze::run(&args),
         Command::Diff(args) => diff::run(&args),
+        Command::Collect(args) => collect::run(&args),
         Command::Redact(args) => redact::run(&args),
         Command::Facts(args) => explain::facts(&args),
         Command::Rules(args) => explain::rules(&args),

@@ -93,7 +93,13 @@ pub fn comparison(comparison: &Comparison, sides: &[Examined]) -> Comparison {
 fn redact<T: Serialize + DeserializeOwned>(model: &T, sides: &[Examined]) -> T {
     let mut value = serde_json::to_value(model).expect("the model has only text for keys");
     let mut learned = Learned::default();
-    sides.iter().for_each(|side| learned.add_examined(side));
+    for side in sides {
+        learned.add_examined(side);
+        // Nothing in these files was read, so nothing tells which words of their names are people's.
+        for file in side.ingested.unrecognised() {
+            learned.names.add_words(names::Kind::Path, &file);
+        }
+    }
     each_text(&mut value, &mut |text| text.lines().for_each(|line| learned.add_line(line)));
     let stand_ins = StandIns::new(learned);
     each_text(&mut value, &mut |text| {

@@ -57,6 +57,8 @@ pub fn without_secrets(line: &str, referenced: &Referenced) -> String {
     static ASSIGNED: LazyLock<Regex> = LazyLock::new(|| pattern(r"([A-Z][A-Z0-9_]*)="));
     static AT_PROMPT: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"([$#] [A-Z][A-Z0-9]+)=(?:"[^"]*"|'[^']*'|[^ \t]+)"#));
+    static LOGIN: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"([ \t,(](?:key|user|username|password2))=[^ \t,)"]+"#));
     static HARMLESS: LazyLock<Regex> = LazyLock::new(|| pattern(r":([ \t]*(?:[\[{|>]|true|false|null))"));
     let line = without_kernel_secrets(line).replace('…', ELLIPSIS);
     let line = ASSIGNED.replace_all(&line, |found: &Captures| {
@@ -67,6 +69,7 @@ pub fn without_secrets(line: &str, referenced: &Referenced) -> String {
         None => format!("{}{}{EQUALS}{MASKED}", &found[1], &found[2]),
     });
     let line = AT_PROMPT.replace_all(&line, format!("${{1}}{EQUALS}{MASKED}"));
+    let line = LOGIN.replace_all(&line, format!("${{1}}{EQUALS}{MASKED}"));
     let line = HARMLESS.replace_all(&line, format!("{COLON}${{1}}"));
     let masked = mask(&line);
     let mut parts = masked.split('…');

@@ -1,0 +1,195 @@
+//! Plants names and secrets in a bundle, and looks for them in everything that is redacted.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use proptest::prelude::*;
+use serde_json::Value;
+
+const NODE: &str = r#"[<user>@<host>-07 ~]$ uname -a
+Linux <host>-07.<domain>.com 5.14.0-427.el9.x86_64 #1 SMP x86_64 GNU/Linux
+[<user>@<host>-07 ~]$ cat /proc/cmdline
+BOOT_IMAGE=/vmlinuz enrol=<secret> iommu=pt
+[<user>@<host>-07 ~]$ cat /home/<user>/notes
+<secret>
+[<user>@<host>-07 ~]$ mount
+<server>.<domain>.com:/ifs/<export> on /mnt/<export> type nfs (rw,vers=3,proto=tcp,clientaddr=<net>.4.7,addr=<net>.4.9)
+//<server>/home on /smb type cifs (rw,username=<user>,password=<secret>)
+[<user>@<host>-07 ~]$ env
+HOME=/home/<user>
+login=<secret>
+GREETING=two <secret>
+CUFILE_LOGGING_LEVEL=TRACE
+[<user>@<host>-07 ~]$ cat /etc/cufile.json
+{
+  "properties": { "rdma_dc_key": "0x<guid>", "use_compat_mode": false }
+}
+[<user>@<host>-07 ~]$ HF_TOKEN=<secret> gdsio -f /mnt/<export>/x -d 0 -x 0 -I 1
+Error: IO failed stopping traffic, fd :9 ret:-5 errno :5
+Port GUID: 0x<guid> on GPU-<uuid>, Serial Number: <serial>
+[<user>@<host>-07 ~]$
+"#;
+
+const POD: &str = r#"apiVersion: v1
+kind: Pod
+metadata:
+  annotations:
+    kubectl.kubernetes.io/last-applied-configuration: |
+      {"env":[{"name":"A","value":"<secret>"}]}
+  labels:
+    owner: <user>
+  name: <pod>-<index>
+  namespace: runai-<team>
+  uid: <uuid>
+spec:
+  containers:
+  - args: [--login, <secret>]
+    env:
+    - name: TRACKER
+      value: <secret>
+    - name: NVIDIA_GDS
+      value: "<gds>"
+    image: registry.<domain>.com/<team>/main:3
+    name: main
+    resources:
+      limits:
+        nvidia.com/gpu: "1"
+  nodeName: <host>-07
+"#;
+
+const SHELL: &str = "$ POD=<pod>-<index>
+$ oc -n runai-<team> exec $POD -- sh -c 'ls -l /dev/nvidia-fs*'
+<listing>
+";
+
+const WORDS: [&str; 8] =
+    ["<user>", "<host>", "<domain>", "<server>", "<export>", "<pod>", "<team>", "<secret>"];
+
+type Planted = Vec<(&'static str, String)>;
+
+fn planted() -> impl Strategy<Value = Planted> {
+    // No word of a report starts with "zq".
+    let words = prop::collection::hash_set("zq[a-z]{5}", WORDS.len());
+    let uuid = "[1-9][0-9a-f]{7}(-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+    let others = ("10\\.1[0-9]{2}", uuid, "[1-9][0-9a-f]{15}", "[1-9][0-9]{5}[A-Z]{4}");
+    (words, others).prop_map(|(words, (net, uuid, guid, serial))| {
+        let others = [("<net>", net), ("<uuid>", uuid), ("<guid>", guid), ("<serial>", serial)];
+        WORDS.into_iter().zip(words).chain(others).collect()
+    })
+}
+
+fn write_bundle(folder: &Path, planted: &Planted) {
+    let fill =
+        |text: &str| planted.iter().fold(text.to_owned(), |text, (mark, value)| text.replace(mark, value));
+    let write = |path: &str, text: &str| {
+        let path = folder.join(fill(path));
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, fill(text)).unwrap();
+    };
+    write("<host>-07/session.txt", NODE);
+    write("<host>-08/error.txt", "nothing came back, says <user>");
+    write("<user>-notes.txt", "the password is <secret>");
+    for (index, gds, listing) in [
+        ("0", "enabled", "crw-rw-rw- 1 <user> root 234, 0 Jan  1 00:00 /dev/nvidia-fs0"),
+        ("1", "true", "ls: cannot access '/dev/nvidia-fs*': No such file or directory"),
+    ] {
+        let own =
+            |text: &str| text.replace("<index>", index).replace("<gds>", gds).replace("<listing>", listing);
+        write(&own("<pod>-<index>/pod.yaml"), &own(POD).replace("<uuid>", &format!("<uuid>{index}")));
+        write(&own("<pod>-<index>/shell.txt"), &own(SHELL));
+    }
+}
+
+fn run(folder: &Path, args: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_gdsdoctor")).args(args).current_dir(folder).output().unwrap()
+}
+
+fn stdout(folder: &Path, args: &[&str]) -> String {
+    let output = run(folder, args);
+    assert!(
+        matches!(output.status.code(), Some(0 | 1)),
+        "{args:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn conclusions(json: &str) -> Vec<String> {
+    let report: Value = serde_json::from_str(json).unwrap();
+    let items = ["findings", "paths", "scopes"].into_iter().flat_map(|list| report[list].as_array().unwrap());
+    let describe =
+        |item: &Value| ["rule", "severity", "verdict", "cause"].map(|key| item[key].to_string()).join(" ");
+    let mut all: Vec<String> = items.chain([&report["summary"]]).map(describe).collect();
+    all.sort();
+    all
+}
+
+/// The names and contents of all files.
+fn everything_in(folder: &Path) -> String {
+    let entries = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap);
+    entries
+        .map(|entry| {
+            format!("{:?}\n{}", entry.file_name(), fs::read_to_string(entry.path()).unwrap_or_default())
+        })
+        .collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 4, max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn nothing_planted_is_left_and_the_findings_are_the_same(planted in planted()) {
+        let folder = tempfile::tempdir().unwrap();
+        let folder = folder.path();
+        write_bundle(&folder.join("case"), &planted);
+        prop_assert!(run(folder, &["redact", "case", "-o", "copy"]).status.success());
+        let pods = ["0", "1"].map(|index| format!("{}-{index}", planted[5].1));
+        let mut outputs = vec![
+            everything_in(&folder.join("copy")),
+            stdout(folder, &["diff", "case", "--pod", &pods[0], "--pod", &pods[1], "--redact"]),
+        ];
+        for format in ["markdown", "text", "html", "junit", "csv", "json"] {
+            outputs.push(stdout(folder, &["analyze", "case", "--redact", "--format", format]));
+        }
+        for (output, (mark, value)) in outputs.iter().flat_map(|output| planted.iter().map(move |one| (output, one))) {
+            prop_assert_eq!(output.lines().find(|line| line.contains(value)), None, "{} is left", mark);
+        }
+        let plain = conclusions(&stdout(folder, &["analyze", "case", "--format", "json"]));
+        prop_assert!(plain.iter().any(|line| line.contains("nfs-not-rdma")));
+        prop_assert_eq!(&conclusions(outputs.last().unwrap()), &plain);
+        prop_assert_eq!(&conclusions(&stdout(folder, &["analyze", "copy", "--format", "json"])), &plain);
+    }
+}
+
+#[test]
+fn a_host_named_after_a_rule_leaves_the_rule_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let paste = "[root@nfs-not-rdma ~]# mount\nblocked:/sets on /data type nfs (rw,vers=3,proto=tcp)\n";
+    fs::write(folder.path().join("paste.txt"), paste).unwrap();
+    let report = stdout(folder.path(), &["analyze", "paste.txt", "--redact", "--format", "json"]);
+    let report: Value = serde_json::from_str(&report).unwrap();
+    assert_eq!(report["summary"]["cause"], "nfs-not-rdma");
+    assert_eq!(report["paths"][0]["scope"], "node/ahost-not-rdma");
+}
+
+#[test]
+fn overwrites_nothing_and_gives_the_same_archive_twice() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    write_bundle(
+        &folder.join("case"),
+        &WORDS.map(|mark| (mark, format!("zq{}", mark.trim_matches(['<', '>'])))).into(),
+    );
+    let before = everything_in(folder);
+    for out in ["case", "case/copy", "case/zqhost-07/session.txt"] {
+        assert_eq!(run(folder, &["redact", "case", "-o", out]).status.code(), Some(2), "{out}");
+    }
+    assert_eq!(everything_in(folder), before);
+    let archives = ["a.tar.gz", "b.tar.gz"].map(|out| {
+        assert!(run(folder, &["redact", "case", "-o", out]).status.success());
+        fs::read(folder.join(out)).unwrap()
+    });
+    assert!(archives[0] == archives[1]);
+    assert!(run(folder, &["redact", "a.tar.gz", "-o", "again"]).status.success());
+}
