@@ -15,6 +15,7 @@ BOOT_IMAGE=/vmlinuz enrol=<secret> iommu=pt
 <secret>
 [<user>@<host>-07 ~]$ mount
 <server>.<domain>.com:/ifs/<export> on /mnt/<export> type nfs (rw,vers=3,proto=tcp,clientaddr=<net>.4.7,addr=<net>.4.9)
+/dev/vda on / type ext4 (rw,relatime)
 //<server>/home on /smb type cifs (rw,username=<user>,password=<secret>)
 [<user>@<host>-07 ~]$ env
 HOME=/home/<user>
@@ -156,6 +157,7 @@ proptest! {
             prop_assert_eq!(output.lines().find(|line| line.contains(value)), None, "{} is left", mark);
         }
         let plain = conclusions(&stdout(folder, &["analyze", "case", "--format", "json"]));
+        prop_assert!(outputs[0].contains("/dev/vda on"));
         prop_assert!(plain.iter().any(|line| line.contains("nfs-not-rdma")));
         prop_assert_eq!(&conclusions(outputs.last().unwrap()), &plain);
         prop_assert_eq!(&conclusions(&stdout(folder, &["analyze", "copy", "--format", "json"])), &plain);

@@ -284,8 +284,13 @@ prove() {
         printf '%s\n' "$(quote mkdir "$scratch")" "echo 1 > $COUNTING"
     else
         config=${CUFILE_ENV_PATH_JSON:-/etc/cufile.json}
-        if [ -e "$config" ]; then cat -- "$config"; else echo '{}'; fi >"$work/site.json" || die "cannot read $config"
-        awk "$STRICT_CONFIG" <"$work/site.json" >"$work/strict.json" || die "cannot write in $work"
+        limited sh -c 'if [ -e "$1" ]; then cat -- "$1"; else echo "{}"; fi' sh "$config"
+        if [ "$status" != 0 ]; then
+            say "gdsdoctor: cannot read $config, so nothing was tested"
+            untested=yes
+            return
+        fi
+        awk "$STRICT_CONFIG" <"$work/out" >"$work/strict.json" || die "cannot write in $work"
         # mkdir fails where the name is taken, so all that is inside is this run's own.
         test_dir=$scratch
         step mkdir "$scratch"

@@ -155,7 +155,7 @@ fn replacements(text: &str, file: &Recognised) -> BTreeMap<u64, String> {
     for section in sections.iter().filter(|_| text.len() <= SESSION) {
         let mut numbers = section.prompt.iter().chain(&section.lines).map(|line| line.number);
         let Some(first) = numbers.next() else { continue };
-        let last = numbers.last().unwrap_or(first);
+        let last = numbers.next_back().unwrap_or(first);
         if !file.lines.iter().any(|read| *read.start() <= last && first <= *read.end()) {
             // The mark of a cut keeps the gap from reading as empty output.
             let marks = std::iter::once("...").chain(std::iter::repeat(""));

@@ -21,7 +21,7 @@ const CONTEXTS: [&str; 12] = [
     r"(?:^|^\(~+\) |ssh |scp )[ \[]*(?<user>[A-Za-z]~*)@(?<host>~+)",
     r"(?<user>[A-Za-z]~*)@(?<domain>~+\.[a-z]{2,})(?:$|[^0-9A-Za-z_])",
     r"(?:^|[ \t=\x22'(])(?<server>[A-Za-z]~*):(?<path>/[^/ \t][^ \t,\x22']*)",
-    r"(?:://|(?:^|[ \t])//)(?:[^/@ \t]*@)?(?<domain>~+)",
+    r"(?:,domain=|://|(?:^|[ \t])//)(?:[^/@ \t]*@)?(?<domain>~+)",
     r"(?<domain>(?:[0-9A-Za-z-]+\.)+(?:com|net|org|edu|gov|io|corp|lan|local|internal|intra))(?:$|[^0-9A-Za-z_])",
     r"/(?:home|[Uu]sers)/(?<user>~+)",
     r"[ug]id=[0-9]+\((?<user>~+)\)",
@@ -164,8 +164,12 @@ impl Learned {
                 self.names.add(Kind::Path, &format!("/{export}"));
             }
         }
-        if mount.storage().is_some_and(|storage| storage != Storage::Other) {
-            self.names.add_words(Kind::Path, &mount.source);
+        if mount.source.starts_with("//") || mount.storage().is_some_and(|storage| storage != Storage::Other)
+        {
+            // A device's name tells what kind of device it is.
+            if !mount.source.starts_with("/dev/") {
+                self.names.add_words(Kind::Path, &mount.source);
+            }
             self.names.add_words(Kind::Path, &mount.target);
         }
     }

@@ -61,6 +61,9 @@ pub fn without_secrets(line: &str, referenced: &Referenced) -> String {
         LazyLock::new(|| pattern(r#"([ \t,(](?:key|user|username|password2))=[^ \t,)"]+"#));
     static HARMLESS: LazyLock<Regex> = LazyLock::new(|| pattern(r":([ \t]*(?:[\[{|>]|true|false|null))"));
     let line = without_kernel_secrets(line).replace('…', ELLIPSIS);
+    // These are in the command that collects fstab, whose quotes would be lost with them.
+    let line =
+        line.replace("=[^, ]*/", &format!("{EQUALS}[^, ]*/")).replace("=.../'", &format!("{EQUALS}.../'"));
     let line = ASSIGNED.replace_all(&line, |found: &Captures| {
         format!("{}{}", &found[1], if referenced.keeps(&found[1]) { EQUALS } else { "=" })
     });
