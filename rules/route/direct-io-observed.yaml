@@ -22,7 +22,9 @@ message: >-
   {% elif m.basis == 'fallback-off' %}cuFile {{ what }}s{{ size }} succeeded with fallback off.
   {% elif m.basis == 'submissions' %}The latest run submitted {{ m.requests | counted(what) }} to nvidia-fs, and the test succeeded.
   {% elif m.basis == 'sparse-reads' %}{{ m.requests | counted(what) }} reached nvidia-fs during a test that succeeded.
-  {% else %}nvidia-fs completed {{ m.requests | counted(what) }}{{ size }} without an error.
+  {% else %}{% set counted = ['counters', 'lone-counters'] %}
+  {{ 'and' if not loop.first and loop.previtem.basis in counted else 'nvidia-fs completed' }} {{ m.requests | counted(what) }}{{ size }}
+  {{ 'without an error.' if loop.last or loop.nextitem.basis not in counted else '' }}
   {% endif %}{% endfor %}
   {% if 'lone-counters' in path.proof | map(attribute='basis') %}The counters are node-wide and of unknown age.{% endif %}
   {% if path.proof | length == 1 and shown(path.proof[0].direction) %}

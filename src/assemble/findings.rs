@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::Judged;
 use crate::engine::{self, Lowered};
 use crate::model::{Action, Evidence, Finding};
-use crate::rules::RuleSet;
+use crate::rules::{Effect, RuleSet};
 
 pub(super) fn all(judged: &[Judged], rules: &RuleSet, cause: Option<&str>) -> Vec<Finding> {
     let mut findings: Vec<(&engine::Finding, Finding)> = Vec::new();
@@ -71,6 +71,7 @@ fn finding(found: &engine::Finding, scope: String, rules: &RuleSet) -> Finding {
         explained_by: found.explained_by.map(|cause| rules.rules[cause].file.id.clone()),
         evidence: found.evidence.iter().map(Evidence::from).collect(),
         waived: None,
+        is_proof: found.effect == Some(Effect::Proves),
         title: rule.title.clone(),
         why: rule.why.trim().to_owned(),
         note: note.map(str::to_owned),

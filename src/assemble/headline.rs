@@ -51,7 +51,7 @@ pub(super) fn summary(judged: &[Judged], rules: &RuleSet) -> Summary {
         .filter(|id| id != "node" || judged.len() > 1)
         .collect();
     let place = [
-        (if names.first().is_some_and(|name| name.starts_with('/')) { "on" } else { "for" }, listed(&names)),
+        ("for", listed(&names)),
         (if lead.scope.is_container { "in" } else { "on" }, fold_scopes(ids.iter().map(String::as_str))),
     ];
     let place: String = place
@@ -70,7 +70,10 @@ pub(super) fn summary(judged: &[Judged], rules: &RuleSet) -> Summary {
         Verdict::Ready => format!(
             "GDS is available{place}, and nothing is seen to block it. No I/O is shown to have completed through it."
         ),
-        Verdict::Proven => format!("GDS moves data directly{place}. {reason}"),
+        Verdict::Proven => format!(
+            "GDS is proven{place}: {}",
+            reason.strip_prefix("The ").map_or(reason.clone(), |rest| format!("the {rest}"))
+        ),
     };
     if counted.len() > 1 {
         let count =

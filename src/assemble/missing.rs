@@ -28,9 +28,13 @@ pub(super) fn all(judged: &[Judged], rules: &RuleSet) -> Vec<Missing> {
             .and_then(|own| own.family.as_ref())
             .is_none_or(|family| families.insert((family.clone(), judged.outcome.verdict)))
     };
+    // Proving one scope can wait while another is blocked or undecided.
+    let has_worse = judged.iter().any(|judged| judged.counts && judged.outcome.verdict < Verdict::Ready);
+    let is_pressing =
+        |judged: &&Judged| judged.counts && (judged.outcome.verdict < Verdict::Ready || !has_worse);
     let requests = judged
         .iter()
-        .filter(|judged| judged.counts)
+        .filter(is_pressing)
         .filter(is_first_replica)
         .flat_map(|one| of_scope(one, judged, rules));
     requests.filter(|missing| seen.insert((missing.artifact.clone(), missing.scope.clone()))).collect()

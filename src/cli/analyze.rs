@@ -115,7 +115,10 @@ pub fn run(args: &Args) -> Result<u8, Error> {
     // Any new warning is a regression, although a warning alone does not fail a plain run.
     report.summary.regressions = baseline
         .map(|baseline| policy::regressions(&baseline, &report, threshold.map(|_| Severity::Warning)));
-    output::emit(args.output.as_deref(), &render(&report, format, args)?)?;
+    output::emit(
+        args.output.as_deref(),
+        &render(&report, format, threshold.filter(|_| args.baseline.is_none()), args)?,
+    )?;
     let has_findings = match &report.summary.regressions {
         Some(regressions) => threshold.is_some() && !regressions.is_empty(),
         None => report.worst_severity().zip(threshold).is_some_and(|(worst, threshold)| worst <= threshold),
@@ -148,12 +151,12 @@ fn default_format(output: Option<&Path>) -> Format {
     }
 }
 
-fn render(report: &Report, format: Format, args: &Args) -> Result<String, Error> {
+fn render(report: &Report, format: Format, failing: Option<Severity>, args: &Args) -> Result<String, Error> {
     let Some(path) = &args.template else {
-        return Ok(if format == Format::Text && args.output.is_none() {
-            report.render_text(output::terminal())
-        } else {
-            report.render(format)
+        return Ok(match format {
+            Format::Text if args.output.is_none() => report.render_text(output::terminal()),
+            Format::Junit => report.render_junit(failing),
+            _ => report.render(format),
         });
     };
     let source = read_text(path)?;

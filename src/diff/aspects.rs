@@ -140,7 +140,7 @@ fn of_container(aspects: &mut Aspects, container: &ContainerFacts, scope: &Scope
     ));
     let delivery = aspects.worded("how the devices arrive", &container.delivery, reason, |delivery| {
         let words = match delivery {
-            None => "nothing asks for them",
+            None => "not asked for",
             Some(Delivery::Privileged) => "privileged",
             Some(Delivery::Devices) => "passed explicitly",
             Some(Delivery::DevicePlugin) => "by the device plugin",

@@ -216,9 +216,17 @@ impl Run<'_> {
             }
             truth = any.and(truth);
         }
-        Ok(match (truth.and(applies.clone()), applies, chosen.1) {
+        // Preconditions say that the rule is to the point, and not what it found.
+        let (precondition, context_lines) = match applies.clone() {
+            Truth::True { spans, standing } => (Truth::True { spans: Vec::new(), standing }, spans),
+            other => (other, Vec::new()),
+        };
+        Ok(match (truth.and(precondition), applies, chosen.1) {
             (Truth::True { spans, standing }, _, Some(case)) => {
-                let finding = Finding::new(evaluator, place, case, context, spans, standing)?;
+                let mut finding = Finding::new(evaluator, place, case, context, spans, standing)?;
+                if finding.evidence.is_empty() {
+                    finding.evidence = context_lines.into_iter().take(2).collect();
+                }
                 if standing == Standing::Current || finding.severity != Severity::Pass {
                     self.findings.push(finding);
                 }

@@ -155,6 +155,9 @@ pub struct Finding {
     /// Why it is less severe than its rule usually is.
     #[serde(default)]
     pub(crate) note: Option<String>,
+    /// Whether it proves a path.
+    #[serde(default)]
+    pub(crate) is_proof: bool,
     /// The parts of `fix`.
     #[serde(default)]
     pub(crate) action: Option<Action>,
@@ -240,6 +243,13 @@ pub struct Problem {
     /// Whether input was lost to it.
     #[serde(default)]
     pub(crate) partial: bool,
+}
+
+impl Finding {
+    /// Its scope, and those of the replicas that have it too.
+    pub(crate) fn scopes(&self) -> impl Iterator<Item = &str> + Clone {
+        std::iter::once(&self.scope).chain(&self.also_in).map(String::as_str)
+    }
 }
 
 impl Report {

@@ -8,9 +8,7 @@ use crate::rules::Severity;
 /// New findings at or above `threshold`, verdicts that dropped, and rules that can no longer be checked.
 pub fn regressions(baseline: &Report, report: &Report, threshold: Option<Severity>) -> Vec<String> {
     fn keys(finding: &Finding) -> impl Iterator<Item = (&str, &str, &Option<String>)> {
-        std::iter::once(&finding.scope)
-            .chain(&finding.also_in)
-            .map(|scope| (&scope[..], &finding.rule[..], &finding.subject))
+        finding.scopes().map(|scope| (scope, &finding.rule[..], &finding.subject))
     }
     let mut found = Vec::new();
     if report.summary.verdict < baseline.summary.verdict {

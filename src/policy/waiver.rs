@@ -51,15 +51,14 @@ impl Waiver {
         let fits = |pattern: &Option<String>, text: &str| {
             pattern.as_ref().is_none_or(|pattern| matches(pattern, text))
         };
-        let in_scope = |scope: &String| {
+        let in_scope = |scope: &str| {
             fits(&self.scope, scope)
                 || self.scope.as_ref().is_some_and(|own| matches(&format!("{own}/*"), scope))
         };
         let covers = |finding: &Finding| {
-            let mut scopes = std::iter::once(&finding.scope).chain(&finding.also_in);
             finding.rule == self.rule
                 && finding.severity <= Severity::Info
-                && scopes.all(in_scope)
+                && finding.scopes().all(in_scope)
                 && fits(&self.subject, finding.subject.as_deref().unwrap_or(""))
         };
         let covered: Vec<(String, Option<String>)> = findings

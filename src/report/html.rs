@@ -1,6 +1,60 @@
-pub fn render(_: &crate::model::Report) -> String {
-    String::new()
+//! One self-contained page, with no script and no request.
+
+use minijinja::{AutoEscape, Environment, Value};
+
+use super::{base_environment, render_built_in};
+use crate::model::Report;
+
+pub fn render(report: &Report) -> String {
+    render_built_in(&environment(), "report.html", super::context(report))
 }
-pub fn environment() -> minijinja::Environment<'static> {
-    super::base_environment()
+
+/// The environment for HTML and XML, in which every value is escaped.
+pub fn environment() -> Environment<'static> {
+    let mut environment = base_environment();
+    environment.set_loader(|name| {
+        Ok(match name {
+            "report.html" => Some(include_str!("templates/report.html.j2")),
+            "figures.html" => Some(include_str!("templates/figures.html.j2")),
+            "report.css" => Some(include_str!("templates/report.css")),
+            "junit.xml" => Some(include_str!("templates/junit.xml.j2")),
+            _ => None,
+        })
+    });
+    environment.set_auto_escape_callback(|_| AutoEscape::Html);
+    environment.set_formatter(|out, _, value| {
+        let text = if value.is_none() || value.is_undefined() { String::new() } else { value.to_string() };
+        Ok(out.write_str(&if value.is_safe() { text } else { escaped(&text) })?)
+    });
+    environment.add_filter("rich", rich);
+    environment.add_filter("clip", |text: &str, length: usize| match text.char_indices().nth(length) {
+        Some((end, _)) => format!("{}…", &text[..text.floor_char_boundary(end.saturating_sub(1))]),
+        None => text.to_owned(),
+    });
+    environment
+}
+
+/// XML cannot hold most control characters at all, so those become spaces.
+fn escaped(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '&' => out += "&amp;",
+            '<' => out += "&lt;",
+            '>' => out += "&gt;",
+            '"' => out += "&quot;",
+            '\'' => out += "&#39;",
+            _ if c.is_control() && c != '\n' || matches!(c, '\u{fffe}' | '\u{ffff}') => out.push(' '),
+            _ => out.push(c),
+        }
+    }
+    out
+}
+
+/// Escapes a text, and marks what stands between backticks as code.
+fn rich(text: &str) -> Value {
+    let parts = text.split('`').map(escaped).enumerate();
+    Value::from_safe_string(
+        parts.map(|(at, part)| if at % 2 == 1 { format!("<code>{part}</code>") } else { part }).collect(),
+    )
 }

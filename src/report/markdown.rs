@@ -9,6 +9,7 @@ use minijinja::{Environment, context};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+use super::quote::{short_name, shortened};
 use super::{base_environment, render_built_in};
 use crate::model::{Comparison, Report};
 
@@ -105,10 +106,7 @@ fn prose(text: &str, marker: &str) -> String {
         } else if at == 0 {
             out += &word;
         } else if column + word.width() >= WIDTH && !starts_block(&word) {
-            column = marker
-                .trim_end_matches(|c| c != ' ')
-                .len()
-                .min(marker.find(' ').map_or(0, |gap| gap + 1).max(marker.len() - marker.trim_start().len()));
+            column = marker.len();
             out += &format!("\n{:column$}{word}", "");
         } else {
             column += 1;
@@ -130,22 +128,11 @@ fn quoted(evidence: Vec<Value>, indent: Option<usize>) -> String {
     let field = |line: &Value, name| line.get_attr(name).unwrap_or_default().to_string();
     let place = |line: &Value| format!("{}:{}", short_name(&field(line, "file")), field(line, "line"));
     let width = evidence.iter().map(|line| place(line).width()).max().unwrap_or(0);
-    let squeeze = |text: String| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let lines: Vec<String> = evidence
         .iter()
-        .map(|line| format!("{:width$}  {}", place(line), squeeze(field(line, "text"))))
+        .map(|line| format!("{:width$}  {}", place(line), shortened(&field(line, "text"))))
         .collect();
     block(lines.iter().map(String::as_str), indent.unwrap_or(0))
-}
-
-/// Collectors' folders have long names, which would push every quote off the screen.
-pub fn short_name(file: &str) -> String {
-    match file.rsplit_once('/') {
-        Some((folders, name)) if file.len() > 56 => {
-            format!("{}…/{name}", &folders[..folders.floor_char_boundary(24)])
-        }
-        _ => file.to_owned(),
-    }
 }
 
 /// A table with aligned columns. The first row is its header.

@@ -6,6 +6,7 @@ mod csv;
 mod html;
 mod junit;
 mod markdown;
+mod quote;
 mod text;
 mod view;
 
@@ -16,6 +17,7 @@ pub use markdown::{comparison as comparison_markdown, rule_page};
 pub use text::Terminal;
 
 use crate::model::Report;
+use crate::rules::Severity;
 
 /// The formats in which a report can be written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -43,13 +45,17 @@ impl Report {
             Format::Text => self.render_text(Terminal { width: 100, colour: false }),
             Format::Json => self.to_json(),
             Format::Html => html::render(self),
-            Format::Junit => junit::render(self),
+            Format::Junit => self.render_junit(Some(Severity::Error)),
             Format::Csv => csv::render(self),
         }
     }
 
     pub(crate) fn render_text(&self, terminal: Terminal) -> String {
         text::render(self, terminal)
+    }
+
+    pub(crate) fn render_junit(&self, failing: Option<Severity>) -> String {
+        junit::render(self, failing)
     }
 
     /// Renders a firm's own template. Its name's extension decides how values are escaped.
@@ -101,6 +107,8 @@ fn base_environment() -> Environment<'static> {
     environment.add_filter("scope_label", |scope: &str| crate::model::scope_label(scope));
     environment.add_filter("label", crate::rules::label);
     environment.add_filter("rate", view::rate);
+    environment.add_filter("shortened", quote::shortened);
+    environment.add_filter("short_name", quote::short_name);
     environment.add_filter("grouped", crate::rules::grouped);
     environment
 }

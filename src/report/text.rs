@@ -1,8 +1,262 @@
-#[derive(Clone, Copy)]
+//! A short report for a terminal: coloured, fitted to the width, with the deciding words underlined.
+
+use std::fmt::Write;
+
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode,
+    SourceSpan, SpanContents,
+};
+use unicode_width::UnicodeWidthStr;
+
+use super::quote::{deciding_words, short_name, shortened};
+use super::view::{Group, View};
+use crate::engine::Verdict;
+use crate::model::{Action, Evidence, Report};
+
+const MAX_SNIPPETS: usize = 2;
+
+#[derive(Debug, Clone, Copy)]
 pub struct Terminal {
     pub width: usize,
     pub colour: bool,
 }
-pub fn render(_: &crate::model::Report, _: Terminal) -> String {
-    String::new()
+
+/// SGR parameters.
+mod style {
+    pub const BOLD: &str = "1";
+    pub const DIM: &str = "2";
+    pub const RED: &str = "1;31";
+    pub const GREEN: &str = "1;32";
+    pub const YELLOW: &str = "1;33";
+    pub const BLUE: &str = "1;34";
+}
+
+struct Page {
+    out: String,
+    terminal: Terminal,
+    has_many_scopes: bool,
+}
+
+fn verdict_style(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Blocked => style::RED,
+        Verdict::Unknown => style::YELLOW,
+        Verdict::Ready => style::BLUE,
+        Verdict::Proven => style::GREEN,
+    }
+}
+
+/// No control character from a bundle may reach the terminal, nor one that reorders text.
+fn harmless(text: &str) -> String {
+    text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
+        " ",
+    )
+}
+
+pub fn render(report: &Report, terminal: Terminal) -> String {
+    let view = View::new(report);
+    let mut page = Page { out: String::new(), terminal, has_many_scopes: view.has_many_scopes };
+    page.styled(verdict_style(report.summary.verdict), "", &view.title);
+    for problem in report.problems.iter().filter(|problem| problem.partial).take(5) {
+        page.styled(style::YELLOW, "", &format!("Partial report. {}: {}.", problem.file, problem.message));
+    }
+    page.paragraph("", &[&[report.summary.headline.clone()][..], &report.summary.details].concat().join(" "));
+    page.out.push('\n');
+    for row in &view.rows {
+        let verdict = page.paint(verdict_style(row.item.verdict), &format!("{:<8}", row.item.verdict));
+        let start = page.out.len() + 2;
+        page.paragraph(&" ".repeat(10), &format!("{}: {} ({})", row.place, row.item.label, row.item.basis));
+        page.out.replace_range(start..start + 8, &verdict);
+    }
+    if view.more_rows > 0 {
+        page.paragraph("  ", &format!("{} more rows are in `--format csv`.", view.more_rows));
+    }
+    page.list("Against the baseline", report.summary.regressions.iter().flatten().cloned());
+    for group in view.causes.iter().chain(&view.reasons) {
+        page.finding(group, MAX_SNIPPETS);
+    }
+    for group in view.passes.iter().filter(|group| group.first.is_proof) {
+        page.finding(group, 0);
+        group.evidence.iter().rev().take(1).for_each(|line| page.snippet(line));
+    }
+    view.warnings.iter().for_each(|group| page.finding(group, 1));
+    page.list("Looks alarming, is fine", view.expected.iter().map(|group| group.text.clone()));
+    page.list("Notes", view.notes.iter().map(|group| group.text.clone()));
+    page.list(
+        "Waived",
+        view.waived.iter().map(|group| {
+            format!("{}: {}", group.first.rule, group.first.waived.as_deref().unwrap_or_default())
+        }),
+    );
+    for request in &view.requests {
+        page.out.push('\n');
+        page.styled(
+            style::BOLD,
+            "",
+            &format!("To settle it, run this for {} and send the terminal", request.place),
+        );
+        request.item.iter().for_each(|missing| page.commands(&missing.command));
+    }
+    page.list(
+        "Problems",
+        report
+            .problems
+            .iter()
+            .filter(|problem| !problem.partial)
+            .take(10)
+            .map(|problem| format!("{}: {}.", problem.file, problem.message)),
+    );
+    page.out.push('\n');
+    let total = view.files_read + report.unrecognised.len();
+    page.styled(
+        style::DIM,
+        "",
+        &format!("Read {} of {total} files. `--format markdown` gives the whole report.", view.files_read),
+    );
+    page.out
+}
+
+impl Page {
+    fn paint(&self, style: &str, text: &str) -> String {
+        if self.terminal.colour { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
+    }
+
+    /// Wraps a text behind `lead`, indenting the later lines as far.
+    fn wrapped(&self, lead: &str, text: &str) -> String {
+        let indent = " ".repeat(lead.width());
+        let options =
+            textwrap::Options::new(self.terminal.width).initial_indent(lead).subsequent_indent(&indent);
+        textwrap::fill(
+            &harmless(text),
+            options
+                .word_separator(textwrap::WordSeparator::AsciiSpace)
+                .word_splitter(textwrap::WordSplitter::NoHyphenation),
+        )
+    }
+
+    fn paragraph(&mut self, lead: &str, text: &str) {
+        self.out += &(self.wrapped(lead, text) + "\n");
+    }
+
+    fn styled(&mut self, style: &str, lead: &str, text: &str) {
+        self.out += &(self.paint(style, &self.wrapped(lead, text)) + "\n");
+    }
+
+    fn list(&mut self, title: &str, items: impl Iterator<Item = String>) {
+        for (at, item) in items.enumerate() {
+            if at == 0 {
+                self.out.push('\n');
+                self.styled(style::BOLD, "", title);
+            }
+            self.paragraph("  - ", &item);
+        }
+    }
+
+    /// Commands are never wrapped, so that they can be copied.
+    fn commands(&mut self, lines: &str) {
+        for line in lines.lines() {
+            let _ = writeln!(self.out, "      {}", harmless(line));
+        }
+    }
+
+    fn finding(&mut self, group: &Group, snippets: usize) {
+        let first = group.first;
+        let style = [style::RED, style::YELLOW].get(first.severity as usize).unwrap_or(&style::GREEN);
+        self.out.push('\n');
+        let place = if self.has_many_scopes { format!(", {}", group.place) } else { String::new() };
+        self.styled(style, "", &format!("{}[{}]: {}{place}", first.severity, first.rule, first.title));
+        self.paragraph("  ", &group.text);
+        group.evidence.iter().take(snippets).for_each(|line| self.snippet(line));
+        if !group.symptoms.is_empty() {
+            let rules: Vec<&str> = group.symptoms.iter().map(|symptom| &symptom.first.rule[..]).collect();
+            self.styled(style::DIM, "  ", &format!("It also explains {}.", rules.join(", ")));
+        }
+        if let Some(Action { who, what, run, caution, check }) = group.action.filter(|_| !group.is_reason) {
+            self.paragraph("  fix: ", &who.as_ref().map_or(what.clone(), |who| format!("{who}: {what}")));
+            self.commands(run.as_deref().unwrap_or_default());
+            caution.iter().for_each(|text| self.paragraph("  caution: ", text));
+            check.iter().filter(|_| snippets > 1).for_each(|text| self.paragraph("  check: ", text));
+        }
+    }
+
+    fn snippet(&mut self, evidence: &Evidence) {
+        let room = self.terminal.width.saturating_sub(evidence.line.to_string().len() + 7).max(20);
+        let line = shortened(&harmless(&evidence.text));
+        let words = deciding_words(&line);
+        // A long line is shown from just before its deciding words.
+        let skipped = if line.len() > room {
+            line.floor_char_boundary(words.start.saturating_sub(room / 4).min(line.len() - room + 3))
+        } else {
+            0
+        };
+        let lead = if skipped > 0 { "…" } else { "" };
+        let shown = clipped(&format!("{lead}{}", &line[skipped..]), room);
+        let start = shown.floor_char_boundary(words.start - skipped + lead.len());
+        let end = shown.floor_char_boundary(words.end - skipped + lead.len());
+        let neighbour = |line: u64| {
+            evidence
+                .context
+                .iter()
+                .find(|(own, _)| *own == line)
+                .map(|(_, text)| clipped(&shortened(&harmless(text)), room) + "\n")
+        };
+        let before = neighbour(evidence.line.saturating_sub(1)).unwrap_or_default();
+        let excerpt = Excerpt {
+            name: clipped(&harmless(&short_name(&evidence.file)), room.saturating_sub(12)),
+            first_line: (evidence.line as usize).saturating_sub(1 + usize::from(!before.is_empty())),
+            text: format!(
+                "{before}{shown}\n{}",
+                neighbour(evidence.line.saturating_add(1)).unwrap_or_default()
+            ),
+        };
+        let label = LabeledSpan::underline(before.len() + start..before.len() + end);
+        let diagnostic = miette::miette!(labels = vec![label], "").with_source_code(excerpt);
+        let theme =
+            if self.terminal.colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+        let mut drawn = String::new();
+        let _ = GraphicalReportHandler::new_themed(theme)
+            .with_links(false)
+            .render_report(&mut drawn, diagnostic.as_ref());
+        // The first line is miette's place for a message, which the finding has already given.
+        for line in drawn.lines().skip_while(|line| !line.contains('╭')) {
+            let _ = writeln!(self.out, " {}", line.trim_end());
+        }
+    }
+}
+
+fn clipped(text: &str, room: usize) -> String {
+    let mut end = text.len();
+    while text[..end].width() > room - usize::from(end < text.len()) {
+        end = text.floor_char_boundary(end - 1);
+    }
+    if end < text.len() { format!("{}…", &text[..end]) } else { text.to_owned() }
+}
+
+/// A few lines from the middle of a file, which keep their numbers.
+struct Excerpt {
+    name: String,
+    /// Counts from 0.
+    first_line: usize,
+    text: String,
+}
+
+impl SourceCode for Excerpt {
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        before: usize,
+        after: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let own = self.text.read_span(span, before, after)?;
+        let line = own.line() + self.first_line;
+        Ok(Box::new(MietteSpanContents::new_named(
+            self.name.clone(),
+            own.data(),
+            *own.span(),
+            line,
+            own.column(),
+            own.line_count(),
+        )))
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::engine::Verdict;
-use crate::model::{Action, Benchmark, DataPath, Evidence, Finding, Missing, Report, fold_scopes};
+use crate::model::{Action, Benchmark, DataPath, Evidence, Finding, Missing, Report, SignOff, fold_scopes};
 use crate::rules::Severity;
 
 const MAX_MESSAGES: usize = 4;
@@ -20,6 +20,7 @@ pub struct View<'a> {
     pub has_many_scopes: bool,
     pub rows: Vec<Placed<&'a DataPath>>,
     pub more_rows: usize,
+    pub sign_off: Vec<Placed<&'a SignOff>>,
     /// Errors, each with its symptoms.
     pub causes: Vec<Group<'a>>,
     /// Warnings that may be the reason for an error.
@@ -51,8 +52,10 @@ pub struct Placed<T> {
 pub struct Group<'a> {
     pub first: &'a Finding,
     pub place: String,
-    pub messages: Vec<&'a str>,
-    pub more_messages: usize,
+    /// What was found, with a note on why it was lowered.
+    pub text: String,
+    /// Whether it is the likely reason for an error, whose action then covers it.
+    pub is_reason: bool,
     pub evidence: Vec<&'a Evidence>,
     pub action: Option<&'a Action>,
     pub symptoms: Vec<Group<'a>>,
@@ -72,10 +75,6 @@ fn grouped<T, K: Ord>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K)
     groups
 }
 
-fn scopes_of(finding: &Finding) -> impl Iterator<Item = &str> {
-    std::iter::once(&finding.scope).chain(&finding.also_in).map(String::as_str)
-}
-
 fn groups<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Group<'a>> {
     let key = |finding: &&'a Finding| {
         (
@@ -91,10 +90,39 @@ fn groups<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Group<'a>> {
         )
     };
     let group = |findings: Vec<&'a Finding>| {
-        let distinct = grouped(findings.iter().copied(), |finding| &finding.message);
+        // A node and its containers word one fact in slightly different ways.
+        let is_shared = |finding: &Finding| {
+            finding.subject.is_none()
+                && finding.scope != findings[0].scope
+                && finding.severity != Severity::Error
+        };
+        let distinct = grouped(findings.iter().copied(), |finding| {
+            if is_shared(finding) { &findings[0].message } else { &finding.message }
+        });
+        let is_spread =
+            distinct.len() > 1 && findings.iter().any(|finding| finding.scope != findings[0].scope);
+        let worded = |same: &Vec<&Finding>| match is_spread {
+            true => format!(
+                "On {}: {}",
+                fold_scopes(same.iter().flat_map(|finding| finding.scopes())),
+                same[0].message
+            ),
+            false => same[0].message.clone(),
+        };
+        let more = distinct
+            .len()
+            .checked_sub(MAX_MESSAGES + 1)
+            .map(|more| format!("And {} more like these.", more + 1));
+        let sentences: Vec<String> = distinct
+            .iter()
+            .take(MAX_MESSAGES)
+            .map(worded)
+            .chain(more)
+            .chain(findings[0].note.clone())
+            .collect();
         let shown = distinct.iter().take(MAX_MESSAGES).map(|same| same[0]);
         let mut evidence: Vec<&Evidence> = Vec::new();
-        for line in shown.clone().flat_map(|finding| {
+        for line in shown.flat_map(|finding| {
             finding.evidence.iter().take((MAX_EVIDENCE / distinct.len().min(MAX_MESSAGES)).max(1))
         }) {
             if !evidence.contains(&line) {
@@ -103,9 +131,9 @@ fn groups<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Group<'a>> {
         }
         Group {
             first: findings[0],
-            place: fold_scopes(findings.iter().flat_map(|finding| scopes_of(finding))),
-            messages: shown.map(|finding| &finding.message[..]).collect(),
-            more_messages: distinct.len().saturating_sub(MAX_MESSAGES),
+            place: fold_scopes(findings.iter().flat_map(|finding| finding.scopes())),
+            text: sentences.join(" "),
+            is_reason: false,
             evidence,
             action: findings[0].action.as_ref(),
             symptoms: Vec::new(),
@@ -141,14 +169,20 @@ impl<'a> View<'a> {
             let mut quoted = cause.evidence.clone();
             for symptom in &mut cause.symptoms {
                 symptom.evidence =
-                    symptom.evidence.iter().copied().filter(|line| !quoted.contains(line)).take(2).collect();
+                    symptom.evidence.iter().copied().filter(|line| !quoted.contains(line)).take(1).collect();
                 quoted.extend(&symptom.evidence);
             }
         }
         let is_reason = |group: &Group| {
             report.summary.details.iter().any(|detail| detail.ends_with(&group.first.message))
         };
-        let (reasons, warnings) = warnings.into_iter().partition(is_reason);
+        let (mut reasons, warnings): (Vec<_>, Vec<_>) = warnings.into_iter().partition(is_reason);
+        reasons.iter_mut().for_each(|group| group.is_reason = true);
+        // That a route is on offer is news only where it is the best that can be said.
+        let is_news = |finding: &&Finding| {
+            finding.severity == Severity::Pass
+                && (finding.is_proof || report.summary.verdict == Verdict::Ready)
+        };
         let mut paths: Vec<&DataPath> = report.paths.iter().filter(|path| path.of_interest).collect();
         let counted: BTreeMap<&str, bool> =
             report.scopes.iter().map(|scope| (&scope.scope[..], scope.counts)).collect();
@@ -194,7 +228,8 @@ impl<'a> View<'a> {
             causes,
             reasons,
             warnings,
-            passes: of(Severity::Pass),
+            passes: groups(open().filter(is_news)),
+            sign_off: sign_off(report),
             expected: groups(open().filter(|finding| finding.severity == Severity::Expected)),
             notes: of(Severity::Info),
             waived: groups(report.findings.iter().filter(|finding| finding.waived.is_some())),
@@ -220,6 +255,24 @@ impl<'a> View<'a> {
             files_read: grouped(&report.artifacts, |artifact| &artifact.file).len(),
         }
     }
+}
+
+fn sign_off(report: &Report) -> Vec<Placed<&SignOff>> {
+    let rows = report
+        .paths
+        .iter()
+        .filter(|path| path.of_interest)
+        .flat_map(|path| path.sign_off.iter().map(move |row| (path, row)));
+    let tests = rows.filter(|(_, row)| row.expected_mib.is_some() || !row.passed);
+    let alike = grouped(tests, |(path, row)| {
+        (&path.label, &row.direction, &row.source, row.expected_mib, row.counted_mib, row.errors, row.passed)
+    });
+    let place = |same: &[(&DataPath, &SignOff)]| {
+        let scopes = (report.scopes.len() > 1)
+            .then(|| fold_scopes(same.iter().map(|(path, _)| &path.scope[..])) + ", ");
+        scopes.unwrap_or_default() + same[0].0.target.as_ref().unwrap_or(&same[0].0.label)
+    };
+    alike.iter().take(MAX_ROWS).map(|same| Placed { place: place(same), item: same[0].1 }).collect()
 }
 
 fn title(verdict: Verdict, place: &str) -> String {

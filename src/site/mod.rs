@@ -8,6 +8,7 @@ mod config;
 mod container;
 mod counters;
 mod driver;
+mod fleet;
 mod folders;
 mod history;
 mod injection;
@@ -116,7 +117,8 @@ impl Site {
             })
         };
         let groups_in_order: Vec<_> = groups.iter().collect();
-        let scopes = groups_in_order.into_par_iter().map(build).collect();
+        let mut scopes: Vec<Scope> = groups_in_order.into_par_iter().map(build).collect();
+        fleet::compare(&mut scopes, hints.reference.as_deref());
         Site { scopes, homes: placement.homes, clues: placement.clues }
     }
 }

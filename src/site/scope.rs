@@ -9,6 +9,7 @@ use super::config::Config;
 use super::container::{self, ContainerFacts};
 use super::counters::{self, Counters};
 use super::driver::Driver;
+use super::fleet::Oddity;
 use super::history::{self, Logged};
 use super::injection::Operators;
 use super::mounts::Mounts;
@@ -45,6 +46,8 @@ pub struct Scope {
     pub container: Fact<Option<ContainerFacts>>,
     pub operators: Operators,
     pub stack: Stack,
+    /// How it is unlike the other nodes. Filled in once all scopes are built.
+    pub oddities: Vec<Fact<Oddity>>,
     /// The kinds of storage that it mounts or uses.
     pub storages: BTreeSet<Storage>,
     /// Whether each of its targets of interest has a route that needs no nvidia-fs.
@@ -183,6 +186,7 @@ impl Scope {
             }),
             counters: Counters::new(own, &windows),
             container: Fact::plain(container),
+            oddities: Vec::new(),
             storages: mounts
                 .by_target
                 .values()
