@@ -78,6 +78,7 @@ fn is_wanted_sos_command(plugin: &str, below: &str, name: &str) -> bool {
 /// Whether a file copied from the machine's own tree is wanted. `path` starts at its root.
 fn is_wanted_copy(path: &str, name: &str) -> bool {
     const FILES: &[&str] = &[
+        "etc/beegfs/beegfs-client.conf",
         "etc/fstab",
         "etc/os-release",
         "usr/lib/os-release",
@@ -85,6 +86,7 @@ fn is_wanted_copy(path: &str, name: &str) -> bool {
         "proc/modules",
         "proc/kallsyms",
         "proc/mdstat",
+        "proc/meminfo",
         "proc/mounts",
         "proc/self",
         "proc/1/mountinfo",

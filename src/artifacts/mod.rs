@@ -6,7 +6,6 @@
 mod format;
 mod reader;
 mod registry;
-mod tokens;
 
 pub mod bench;
 pub mod clients;
@@ -21,6 +20,7 @@ pub mod mounts;
 pub mod net;
 pub mod nfs;
 pub mod pci;
+pub mod tokens;
 pub mod units;
 
 pub use format::{Artifact, Checked, Format, Info, Origin, Probe};

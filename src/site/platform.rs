@@ -8,6 +8,7 @@ use super::observed::Observations;
 use crate::artifacts::gds::{Gdscheck, Gpu, NvfsStats, PeerAffinity};
 use crate::artifacts::host::{Cmdline, DeviceListing, GpuDriver, OsRelease, Uname};
 use crate::artifacts::log::Known;
+use crate::artifacts::pci::{Kind, Lspci, NvidiaSmi};
 use crate::artifacts::{Format, PciAddress};
 use crate::source::{Fact, Seen, Version};
 
@@ -54,33 +55,29 @@ impl Platform {
         let gpus = reports.iter().map(|report| report.gpus.clone()).find(|gpus| !gpus.is_empty());
         let listed =
             reports.iter().find(|report| !report.acs_bridges.is_empty() || report.verified.is_some());
-        let booted = kernel_hits(own, Known::Boot)
-            .pop()
-            .and_then(|hits| Some(Seen::new(hits.fields.get("release")?.clone(), &hits.last)));
+        let models = gpu_models(own);
         let arch = own
             .latest(|uname: &Uname| uname.arch.clone())
             .or(own.latest(|report: &Gdscheck| report.arch.clone()));
-        let is_grace_gpu = |gpu: &Seen<Gpu>| {
-            gpu.bar_disabled || ["GH200", "GB200", "GB300"].iter().any(|model| gpu.model.contains(model))
-        };
+        let is_grace_gpu =
+            |name: &Seen<String>| ["GH200", "GB200", "GB300"].iter().any(|model| name.contains(model));
         let has_driver = own.has::<GpuDriver>()
             || driver::module(own, "nvidia").is(true)
             || !kernel_hits(own, Known::GpuDriverLoaded).is_empty();
         Platform {
             os: own.latest(|release: &OsRelease| Some(release.name.clone())),
-            kernel: (own.latest(|uname: &Uname| uname.kernel.clone()))
-                .or(own.latest(|report: &Gdscheck| report.kernel.clone()))
-                .or(Fact::of(booted, Uname::NEED)),
+            kernel: kernel(own),
             machine: own.latest(|report: &Gdscheck| report.machine.clone()),
             gds_release: own.latest(|report: &Gdscheck| report.release.clone()),
-            has_gpu: gpus.is_some()
+            has_gpu: !models.is_empty()
                 || has_driver
                 || own.all::<DeviceListing>().any(|listing| listing.gpu.is_some()),
             is_grace: arch.value().is_some_and(|arch| arch == "aarch64")
-                || gpus.iter().flatten().any(is_grace_gpu),
+                || gpus.iter().flatten().any(|gpu| gpu.bar_disabled)
+                || models.iter().any(is_grace_gpu),
             arch,
             only_geforce: Fact::of(
-                gpus.as_ref().map(|gpus| gpus[0].with(gpus.iter().all(|gpu| gpu.model.contains("GeForce")))),
+                models.first().map(|first| first.with(models.iter().all(|name| name.contains("GeForce")))),
                 Gdscheck::NEED,
             ),
             gpus: gpus.map_or(Fact::Unknown(Gdscheck::NEED), Fact::plain),
@@ -97,10 +94,36 @@ impl Platform {
     }
 }
 
+pub fn kernel(own: &Observations) -> Fact<String> {
+    let booted = kernel_hits(own, Known::Boot)
+        .pop()
+        .and_then(|hits| Some(Seen::new(hits.fields.get("release")?.clone(), &hits.last)));
+    (own.latest(|uname: &Uname| uname.kernel.clone()))
+        .or(own.latest(|report: &Gdscheck| report.kernel.clone()))
+        .or(Fact::of(booted, Uname::NEED))
+}
+
+/// The names of the GPUs, from the first tool that lists any. lspci's are the least exact.
+fn gpu_models(own: &Observations) -> Vec<Seen<String>> {
+    let checked = own.current::<Gdscheck>().into_iter().flat_map(|report| &report.model.gpus);
+    let queried = own.all::<NvidiaSmi>().flat_map(|smi| &smi.model.gpus);
+    let listed = own.all::<Lspci>().flat_map(|listing| &listing.model.devices);
+    let lists: [Vec<Seen<String>>; 3] = [
+        checked.map(|gpu| gpu.with(gpu.model.clone())).collect(),
+        queried.map(|gpu| gpu.name.clone()).collect(),
+        listed
+            .filter(|device| device.kind == Kind::Gpu)
+            .map(|gpu| gpu.address.with(gpu.name.clone()))
+            .collect(),
+    ];
+    lists.into_iter().find(|list| !list.is_empty()).unwrap_or_default()
+}
+
 /// The kernel names a default domain type even with no IOMMU, so that line counts only once
 /// something else shows one at work.
 fn iommu(own: &Observations) -> Fact<Iommu> {
     let active = kernel_hits(own, Known::IommuActive).pop().map(|hits| Seen::new(true, &hits.first));
+    let grouped = own.latest(|listing: &Lspci| listing.iommu_group.as_ref().map(|group| group.with(true)));
     let switched = own.latest(|line: &Cmdline| {
         let is_off = ["intel_iommu=off", "amd_iommu=off", "iommu=off"].iter().any(|word| line.has(word));
         (is_off || line.has("intel_iommu=on")).then(|| line.parameters.with(!is_off))
@@ -108,6 +131,7 @@ fn iommu(own: &Observations) -> Fact<Iommu> {
     let on = own
         .latest(|report: &Gdscheck| report.iommu.clone())
         .or(Fact::of(active, Gdscheck::NEED))
+        .or(grouped)
         .or(switched);
     if !on.is(true) {
         return on.map(|_| Iommu::Off);
