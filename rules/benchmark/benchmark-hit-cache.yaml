@@ -1,0 +1,42 @@
+id: benchmark-hit-cache
+title: The benchmark measured a cache
+severity: warning
+for_each: { test: scope.stack.benchmarks }
+applies:
+  - scope.stack.benchmarks
+subject: "{{ test.tool }} {{ test.test }}"
+cases:
+  - when: [test.exceeds_links]
+    message: >-
+      {{ test.tool }} reports {{ test.run.gib_per_second | round(1) }} GiB/s, and the links allow {{ test.ceiling | round(1) }} GiB/s.
+      {% if shown(test.run.nodes) and test.run.nodes > 1 %}That takes all {{ test.run.nodes }} nodes to be like this one.{% endif %}
+  - when: [test.run.rereads_own]
+    confidence: medium
+    message: In this IOR run each node read back what it had just written, so its {{ test.run.gib_per_second | round(1) }} GiB/s may have come from its own memory.
+why: The figure describes the client's memory, and the storage will not give it to a real job.
+who: Application owner
+fix: >-
+  Repeat it with direct I/O{% if test.tool == 'IOR' %} (`--posix.odirect`), or with `-C` on two or more nodes{% elif test.tool == 'fio' %} (`--direct=1`){% endif %},
+  on files that hold real data and are larger than the node's memory.
+check: The result is below the rate of the links.
+tests:
+  - name: three times the link
+    input: |
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,addr=192.0.2.9)
+      CA 'mlx5_0'
+        Port 1:
+          State: Active
+          Rate: 100
+      a: (groupid=0, jobs=8): err= 0: pid=1
+        read: IOPS=35.8k, BW=35.0GiB/s (37.6GB/s)(350GiB/10000msec)
+    expect: warning
+  - name: at the link's rate
+    input: |
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,addr=192.0.2.9)
+      CA 'mlx5_0'
+        Port 1:
+          State: Active
+          Rate: 100
+      a: (groupid=0, jobs=8): err= 0: pid=1
+        read: IOPS=11.3k, BW=11.0GiB/s (11.8GB/s)(110GiB/10000msec)
+    expect: quiet

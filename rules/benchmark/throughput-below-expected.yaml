@@ -1,0 +1,28 @@
+id: throughput-below-expected
+title: Throughput is below the expected figure
+severity: warning
+for_each: { test: scope.stack.benchmarks }
+thresholds: { read_gib_per_second: 0, write_gib_per_second: 0 }
+applies:
+  - scope.stack.benchmarks
+  - thresholds.read_gib_per_second > 0 or thresholds.write_gib_per_second > 0
+when:
+  - test.is_best
+  - test.per_node < (thresholds.read_gib_per_second if test.run.direction == 'read' else thresholds.write_gib_per_second)
+subject: "{{ test.tool }} {{ test.test }}"
+message: >-
+  The best {{ test.run.direction }} gave {{ test.per_node | round(2) }} GiB/s for one node, and
+  {{ (thresholds.read_gib_per_second if test.run.direction == 'read' else thresholds.write_gib_per_second) }} GiB/s is expected.
+why: The config file sets what one node should reach. Without a figure there, this rule is off.
+who: Storage admin
+fix: Check that the run's threads and request size match those behind the expected figure, and then compare this node with one that reaches it.
+check: The same run reaches the expected figure.
+tests:
+  - name: under the figure
+    input: "a: (groupid=0, jobs=16): err= 0: pid=1\n  read: IOPS=2048, BW=2048MiB/s (2147MB/s)(120GiB/60000msec)\n"
+    thresholds: { read_gib_per_second: 10 }
+    expect: warning
+  - name: the figure is for writes
+    input: "a: (groupid=0, jobs=16): err= 0: pid=1\n  read: IOPS=2048, BW=2048MiB/s (2147MB/s)(120GiB/60000msec)\n"
+    thresholds: { write_gib_per_second: 10 }
+    expect: quiet

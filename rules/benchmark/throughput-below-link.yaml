@@ -1,0 +1,39 @@
+id: throughput-below-link
+title: Throughput is far below the link's rate
+severity: warning
+confidence: medium
+for_each: { test: scope.stack.benchmarks }
+thresholds: { percent: 30, requests_in_flight: 8, io_kib: 512 }
+applies:
+  - scope.stack.benchmarks
+when:
+  - test.is_best and not test.run.mixed and (shown(test.run.nodes) or 1) == 1
+  - test.run.threads * (shown(test.run.depth) or 1) >= thresholds.requests_in_flight and test.run.io_kib >= thresholds.io_kib
+  - test.per_node < test.available * thresholds.percent / 100
+subject: "{{ test.tool }} {{ test.test }}"
+message: The best {{ test.run.direction }} gave {{ test.per_node | round(1) }} GiB/s, where the node's links allow {{ test.available | round(1) }} GiB/s.
+why: With this many large requests in flight the link is not the limit. The connections, the file's layout, packet loss or the storage itself is.
+who: Storage admin
+fix: Work through this report's other findings on the mount and its port. Then run the test from a second node at the same time. If the total stays the same, the storage is the limit.
+check: The same run comes nearer to the link's rate.
+tests:
+  - name: a tenth of the link
+    input: |
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,addr=192.0.2.9)
+      CA 'mlx5_0'
+        Port 1:
+          State: Active
+          Rate: 200
+      a: (groupid=0, jobs=16): err= 0: pid=1
+        read: IOPS=2048, BW=2048MiB/s (2147MB/s)(120GiB/60000msec)
+    expect: warning
+  - name: one thread cannot fill it
+    input: |
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,addr=192.0.2.9)
+      CA 'mlx5_0'
+        Port 1:
+          State: Active
+          Rate: 200
+      a: (groupid=0, jobs=1): err= 0: pid=1
+        read: IOPS=2048, BW=2048MiB/s (2147MB/s)(120GiB/60000msec)
+    expect: quiet

@@ -1,0 +1,28 @@
+id: nfs-server-rdma-off
+title: The array does not offer NFS over RDMA
+severity: warning
+applies:
+  - shown(scope.stack.clients.array_rdma_enabled) is not none or shown(scope.stack.clients.array_rdma_capable) is not none
+  - not scope.is_container or 'nfs' in scope.storages
+cases:
+  - when: [not scope.stack.clients.array_rdma_enabled]
+    message: NFS over RDMA is turned off in the array's global settings.
+    fix: Turn on NFS over RDMA in the array's global NFS settings.
+  - when: [not scope.stack.clients.array_rdma_capable]
+    confidence: medium
+    message: None of the array's listed interfaces can do RDMA.
+    fix: Mount from a network pool whose interfaces all have the flag `SUPPORTS_RDMA_RRoCE`.
+why: A client can then mount it only over TCP, on which GDS cannot be used.
+who: Storage admin
+caution: Changing the array's NFS settings can interrupt its clients.
+check: A mount with `proto=rdma,port=20049` succeeds.
+tests:
+  - name: off in the settings
+    input: "NFSv3 Enabled: Yes\n  NFSv3 RDMA Enabled: No\n"
+    expect: warning
+  - name: an interface without the flag
+    input: "IP Addresses: 192.0.2.9\n    Name: 25gige-1\nNIC Name: bxe0\n   Flags: ACCEPT_ROUTER_ADVERT\n"
+    expect: warning
+  - name: turned on
+    input: "NFSv3 Enabled: Yes\n  NFSv3 RDMA Enabled: Yes\n"
+    expect: quiet

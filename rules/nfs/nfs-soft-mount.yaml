@@ -1,0 +1,27 @@
+id: nfs-soft-mount
+title: A writable NFS mount is soft
+severity: warning
+for_each: { path: paths }
+applies:
+  - path.storage == 'nfs'
+when:
+  - path.stack.nfs.fails_after is not none
+message: >-
+  {{ path.name }} is mounted soft, so a request that stalls for {{ path.stack.nfs.fails_after }} seconds fails.
+  {% if path.stack.nfs.fails_after < 30 %}`timeo` is in tenths of a second, and a server failover takes longer than that.{% endif %}
+why: A write that fails this way can leave a checkpoint with holes in it. A hard mount waits for the server instead.
+who: Node admin
+fix: Replace `soft` with `hard,timeo=600` wherever the mount is defined, and mount it again.
+caution: Unmounting interrupts whatever uses it, and on a hard mount processes wait for as long as the server is away. The old options undo the change.
+check: The mount's options show `hard`.
+tests:
+  - name: a short timeout
+    input: "nas:/sets on /data type nfs (rw,vers=3,soft,proto=rdma,timeo=20,retrans=2,addr=192.0.2.9)\n"
+    expect: warning
+    says: 6 seconds
+  - name: read-only
+    input: "nas:/sets on /data type nfs (ro,vers=3,soft,proto=rdma,timeo=20,addr=192.0.2.9)\n"
+    expect: quiet
+  - name: softreval is another option
+    input: "nas:/sets on /data type nfs (rw,vers=3,hard,softreval,proto=rdma,addr=192.0.2.9)\n"
+    expect: quiet

@@ -1,0 +1,28 @@
+id: weka-rdma-off
+title: WEKA is not using RDMA
+severity: warning
+confidence: medium
+for_each: { path: paths }
+applies:
+  - path.storage == 'weka'
+when:
+  - not scope.stack.clients.weka_rdma
+message: None of the listed WEKA frontend processes uses RDMA.
+why: GDS on WEKA needs RDMA on the client and on every server. Management processes always show UDP, which is normal.
+who: Storage admin
+fix: Check that RDMA is enabled for the cluster, and that this client's NIC and OFED build support it.
+check: In `weka cluster processes`, the client's FRONTEND rows show RDMA under NETWORK.
+tests:
+  - name: DPDK alone
+    input: |
+      fs1 on /weka type wekafs (rw,writecache)
+      PROCESS ID  HOSTNAME  ROLES     NETWORK
+      41          gpu-01    FRONTEND  DPDK
+    expect: warning
+  - name: only management is on UDP
+    input: |
+      fs1 on /weka type wekafs (rw,writecache)
+      PROCESS ID  HOSTNAME  ROLES       NETWORK
+      40          gpu-01    MANAGEMENT  UDP
+      41          gpu-01    FRONTEND    DPDK / RDMA
+    expect: quiet
