@@ -9,7 +9,7 @@ cases:
   - when: [test.exceeds_links]
     message: >-
       {{ test.tool }} reports {{ test.run.gib_per_second | round(1) }} GiB/s, and the links allow {{ test.ceiling | round(1) }} GiB/s.
-      {% if shown(test.run.nodes) and test.run.nodes > 1 %}That takes all {{ test.run.nodes }} nodes to be like this one.{% endif %}
+      {% if shown(test.run.nodes) and test.run.nodes > 1 %}That assumes that each of the {{ test.run.nodes }} nodes has the links of this one.{% endif %}
   - when: [test.run.rereads_own]
     confidence: medium
     message: In this IOR run each node read back what it had just written, so its {{ test.run.gib_per_second | round(1) }} GiB/s may have come from its own memory.

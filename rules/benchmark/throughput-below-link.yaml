@@ -7,6 +7,7 @@ thresholds: { percent: 30, requests_in_flight: 8, io_kib: 512 }
 applies:
   - scope.stack.benchmarks
 when:
+  - scope.verdict != 'blocked' or not test.run.cufile
   - test.is_best and not test.run.mixed and (shown(test.run.nodes) or 1) == 1
   - test.run.threads * (shown(test.run.depth) or 1) >= thresholds.requests_in_flight and test.run.io_kib >= thresholds.io_kib
   - test.per_node < test.available * thresholds.percent / 100

@@ -26,7 +26,7 @@ cases:
       ACS redirects at {{ scope.stack.pcie.redirecting_at_root | listed }}. That changes little, since
       those GPUs share no switch with their storage device.
     fix: None is needed.
-  - when: [shown(scope.stack.pcie.redirecting) is none, scope.stack.pcie.redirecting_anywhere, not scope.platform.is_grace]
+  - when: [shown(scope.stack.pcie.redirecting) is none, scope.stack.pcie.redirecting_anywhere | select | list, not scope.platform.is_grace]
     message: >-
       lspci shows ACS redirecting on {{ scope.stack.pcie.redirecting_anywhere | length | counted('device') }},
       and not whether any lies between a GPU and its storage device.
@@ -74,6 +74,9 @@ tests:
       42:00.0 3D controller: NVIDIA Corporation GA100
       43:00.0 Infiniband controller: Mellanox Technologies MT28908
     expect: quiet
+  - name: grep names no devices
+    input: "ACSCtl: SrcValid+ ReqRedir+ CmpltRedir+\n"
+    expect: warning
   - name: none listed
     input: "IOMMU: disabled\nPlatform verification succeeded\n"
     expect: quiet

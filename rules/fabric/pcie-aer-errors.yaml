@@ -15,12 +15,12 @@ cases:
     severity: error
     message: >-
       A fatal PCIe error was reported at
-      {% for error in log.fatal if error.driver in ['nvidia', 'mlx5_core', 'nvme'] or error.slot in scope.stack.pcie.slots %}{{ ', ' if not loop.first }}{{ error.slot }} ({{ error.driver }}){% endfor %}.
+      {% for error in log.fatal if error.driver in ['nvidia', 'mlx5_core', 'nvme'] or error.slot in scope.stack.pcie.slots %}{{ ', ' if not loop.first else '' }}{{ error.slot }} ({{ error.driver }}){% endfor %}.
   - when:
       - any: ["log.any | selectattr('driver', 'in', ['nvidia', 'mlx5_core', 'nvme']) | list", "log.any | selectattr('slot', 'in', scope.stack.pcie.slots) | list"]
     message: >-
       The kernel logged
-      {% for error in log.any if error.driver in ['nvidia', 'mlx5_core', 'nvme'] or error.slot in scope.stack.pcie.slots %}{{ ', and ' if not loop.first }}{{ error.count | counted(error.severity | lower ~ ' PCIe error') }} at {{ error.slot }} ({{ error.driver }}){% endfor %}.
+      {% for error in log.any if error.driver in ['nvidia', 'mlx5_core', 'nvme'] or error.slot in scope.stack.pcie.slots %}{{ ', and ' if not loop.first else '' }}{{ error.count | counted(error.severity | lower ~ ' PCIe error') }} at {{ error.slot }} ({{ error.driver }}){% endfor %}.
   - when: [not scope.stack.pcie.slots, "log.any | selectattr('driver', 'eq', 'pcieport') | list"]
     severity: info
     confidence: low
@@ -34,6 +34,7 @@ tests:
   - name: corrected, on a NIC
     input: "[ 90.1] mlx5_core 0000:41:00.0: PCIe Bus Error: severity=Corrected, type=Physical Layer, (Receiver ID)\n"
     expect: warning
+    says: logged 1 corrected PCIe error at 41:00
   - name: fatal, on a drive
     input: "[ 90.1] nvme 0000:41:00.0: PCIe Bus Error: severity=Uncorrectable (Fatal), type=Transaction Layer\n"
     expect: error

@@ -6,7 +6,7 @@ when:
   - path.stack.differences
 message: >-
   {{ path.name }} is mounted with
-  {% for pair in path.stack.differences %}{{ ', and with ' if not loop.first }}`{{ pair[1] }}` where `{{ pair[0] }}` was asked for{% endfor %}.
+  {% for pair in path.stack.differences %}{{ ', and with ' if not loop.first else '' }}`{{ pair[1] }}` where `{{ pair[0] }}` was asked for{% endfor %}.
 why: >-
   Either the definition changed after the mount was made, or the server or an earlier mount of it
   overrode the option. The node may behave differently after its next boot.
@@ -20,7 +20,7 @@ tests:
       fstab: "nas:/sets /data nfs vers=3,rdma,_netdev 0 0\n"
       mounts: "nas:/sets on /data type nfs (rw,vers=3,hard,proto=tcp,addr=192.0.2.9)\n"
     expect: warning
-    says: "`proto=rdma` was asked for"
+    says: "with `proto=tcp` where `proto=rdma` was asked for"
   - name: Base Command Manager
     files:
       bcm: "Parameter      Value\nDevice         nas:/sets\nMountpoint     /data\nFilesystem     nfs\nMount options  hard,rdma\n"

@@ -7,7 +7,8 @@ for_each: { path: paths }
 messages:
   refused:
     from: kernel
-    text: ["libcfs: disagrees about version", "libcfs: version magic", "lnet: disagrees about version", "lustre: disagrees about version", "lustre: version magic"]
+    text: [disagrees about version, version magic]
+    regex: '^(?:libcfs|lnet|obdclass|lustre): '
 applies:
   - path.stack.lustre
   - not shown(path.mount) or path.mount.is_intent

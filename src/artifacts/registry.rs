@@ -67,6 +67,7 @@ pub static FORMATS: &[Entry] = &[
     entry::<clients::Mmdiag>(),
     entry::<clients::Beegfs>(),
     entry::<clients::NvmeSubsystems>(),
+    entry::<clients::Ext4Options>(),
     entry::<net::RdmaPorts>(),
     entry::<net::Interfaces>(),
     entry::<net::FlowControl>(),

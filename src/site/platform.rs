@@ -52,15 +52,16 @@ pub struct CrossRootPort {
 impl Platform {
     pub fn new(own: &Observations) -> Platform {
         let reports = own.current::<Gdscheck>();
-        let gpus = reports.iter().map(|report| report.gpus.clone()).find(|gpus| !gpus.is_empty());
+        let checked = reports.iter().map(|report| report.gpus.clone()).find(|gpus| !gpus.is_empty());
+        let gpus = checked.or_else(|| listed_gpus(own));
         let listed =
             reports.iter().find(|report| !report.acs_bridges.is_empty() || report.verified.is_some());
-        let models = gpu_models(own);
         let arch = own
             .latest(|uname: &Uname| uname.arch.clone())
             .or(own.latest(|report: &Gdscheck| report.arch.clone()));
-        let is_grace_gpu =
-            |name: &Seen<String>| ["GH200", "GB200", "GB300"].iter().any(|model| name.contains(model));
+        let is_grace_gpu = |gpu: &Seen<Gpu>| {
+            gpu.bar_disabled || ["GH200", "GB200", "GB300"].iter().any(|model| gpu.model.contains(model))
+        };
         let has_driver = own.has::<GpuDriver>()
             || driver::module(own, "nvidia").is(true)
             || !kernel_hits(own, Known::GpuDriverLoaded).is_empty();
@@ -69,15 +70,16 @@ impl Platform {
             kernel: kernel(own),
             machine: own.latest(|report: &Gdscheck| report.machine.clone()),
             gds_release: own.latest(|report: &Gdscheck| report.release.clone()),
-            has_gpu: !models.is_empty()
+            has_gpu: gpus.is_some()
                 || has_driver
                 || own.all::<DeviceListing>().any(|listing| listing.gpu.is_some()),
             is_grace: arch.value().is_some_and(|arch| arch == "aarch64")
-                || gpus.iter().flatten().any(|gpu| gpu.bar_disabled)
-                || models.iter().any(is_grace_gpu),
+                || gpus.iter().flatten().any(is_grace_gpu),
             arch,
             only_geforce: Fact::of(
-                models.first().map(|first| first.with(models.iter().all(|name| name.contains("GeForce")))),
+                gpus.as_ref().and_then(|gpus| {
+                    Some(gpus.first()?.with(gpus.iter().all(|gpu| gpu.model.contains("GeForce"))))
+                }),
                 Gdscheck::NEED,
             ),
             gpus: gpus.map_or(Fact::Unknown(Gdscheck::NEED), Fact::plain),
@@ -103,20 +105,25 @@ pub fn kernel(own: &Observations) -> Fact<String> {
         .or(Fact::of(booted, Uname::NEED))
 }
 
-/// The names of the GPUs, from the first tool that lists any. lspci's are the least exact.
-fn gpu_models(own: &Observations) -> Vec<Seen<String>> {
-    let checked = own.current::<Gdscheck>().into_iter().flat_map(|report| &report.model.gpus);
-    let queried = own.all::<NvidiaSmi>().flat_map(|smi| &smi.model.gpus);
-    let listed = own.all::<Lspci>().flat_map(|listing| &listing.model.devices);
-    let lists: [Vec<Seen<String>>; 3] = [
-        checked.map(|gpu| gpu.with(gpu.model.clone())).collect(),
-        queried.map(|gpu| gpu.name.clone()).collect(),
-        listed
-            .filter(|device| device.kind == Kind::Gpu)
-            .map(|gpu| gpu.address.with(gpu.name.clone()))
-            .collect(),
-    ];
-    lists.into_iter().find(|list| !list.is_empty()).unwrap_or_default()
+/// The GPUs that nvidia-smi lists, or else lspci, whose names are less exact.
+fn listed_gpus(own: &Observations) -> Option<Vec<Seen<Gpu>>> {
+    let queried =
+        own.all::<NvidiaSmi>().map(|smi| smi.gpus.iter().map(|gpu| gpu.name.clone()).collect::<Vec<_>>());
+    let listed = own.all::<Lspci>().map(|listing| {
+        let gpus = listing.devices.iter().filter(|device| device.kind == Kind::Gpu);
+        gpus.map(|gpu| gpu.address.with(gpu.name.clone())).collect()
+    });
+    let names = queried.chain(listed).find(|names| !names.is_empty())?;
+    let gpu = |(index, name): (u64, Seen<String>)| {
+        name.with(Gpu {
+            index,
+            model: name.value.clone(),
+            bar_mib: None,
+            bar_disabled: false,
+            supported: None,
+        })
+    };
+    Some((0..).zip(names).map(gpu).collect())
 }
 
 /// The kernel names a default domain type even with no IOMMU, so that line counts only once

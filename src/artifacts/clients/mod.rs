@@ -1,11 +1,13 @@
-//! The clients of WEKA, Storage Scale, BeeGFS and NVMe over Fabrics.
+//! The clients of WEKA, Storage Scale, BeeGFS and NVMe over Fabrics, and local ext4.
 
 mod beegfs;
+mod ext4;
 mod nvme;
 mod scale;
 mod weka;
 
 pub use beegfs::Beegfs;
+pub use ext4::Ext4Options;
 pub use nvme::{NvmeSubsystems, NvmeTransport};
 pub use scale::{Mmdiag, Mmlsconfig, ScaleKey, ScaleSetting};
 pub use weka::{HugePages, WekaProcesses};

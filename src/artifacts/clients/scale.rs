@@ -70,7 +70,9 @@ impl Format for Mmlsconfig {
             return;
         }
         let find = |start| section.content().find(|line| line.trimmed().starts_with(start));
-        let is_whole = find("File systems in cluster").is_some() && !section.is_elided();
+        // `adminMode` is the last setting, and the file systems follow it.
+        let has_end = find("adminMode").or(find("File systems in cluster")).is_some();
+        let is_whole = has_end && !section.is_elided() && !section.is_filtered();
         let whole = find("Configuration data for").filter(|_| is_whole).map(|line| out.seen(line, true));
         let settings = settings(section, out);
         out.emit(Mmlsconfig { settings, whole });

@@ -160,8 +160,8 @@ fn transport(path: &DataPath) -> Option<String> {
 fn connections(nfs: &Nfs) -> Option<String> {
     let count = nfs.connections.value()?;
     Some(match nfs.mode.value() {
-        Some(Mode::Multipath) => format!("{count}, multipath"),
-        Some(Mode::Nconnect) => format!("{count}, nconnect"),
-        _ => count.to_string(),
+        Some(Mode::Multipath) => format!("{count} connections, multipath"),
+        Some(Mode::Nconnect) => format!("{count} connections, nconnect"),
+        _ => format!("{count} connection{}", if *count == 1 { "" } else { "s" }),
     })
 }

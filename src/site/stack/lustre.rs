@@ -73,7 +73,7 @@ impl Lustre {
         let down = rails()
             .filter_map(|one| Some(one.up.as_ref().filter(|up| !up.value)?.with(one.nid.value.clone())));
         let source = path.mount.value().map_or("", |mount| &mount.source);
-        let name = source.rsplit_once(":/").map(|(_, name)| name.split('/').next().unwrap_or(name));
+        let name = source.split('/').nth(1);
         // A name without a dash is `OST0003`, the management server, or not shown at all.
         let is_own =
             |target: &str| name.zip(target.rsplit_once('-')).is_none_or(|(name, (own, _))| own == name);

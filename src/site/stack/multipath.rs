@@ -118,8 +118,10 @@ fn idle(mount: &Mounted, locals: &[IpAddr], remotes: &[IpAddr], host: &Observati
     let working =
         own.iter().filter(|one| one.connected || !is_used || one.sends.is_none_or(|sends| sends > 0));
     let used: BTreeSet<IpAddr> = working.flat_map(|one| [one.local, Some(one.remote)]).flatten().collect();
+    // Several RPC clients can list one connection, so the rows may outnumber the connections.
+    let count = mount.options.number("nconnect").unwrap_or(own.len() as u64);
     // With fewer connections than addresses, the client picks a subset by design.
-    let listed = [locals, remotes].into_iter().filter(|list| list.len() <= own.len()).flatten();
+    let listed = [locals, remotes].into_iter().filter(|list| list.len() as u64 <= count).flatten();
     first.with(listed.filter(|address| !used.contains(address)).copied().collect::<Vec<_>>()).into()
 }
 

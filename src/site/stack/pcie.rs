@@ -87,10 +87,9 @@ impl Pcie {
             .all::<Lspci>()
             .rfind(|listing| !listing.acs.is_empty())
             .map_or(Vec::new(), |l| l.acs.clone());
-        let is_loose = host
-            .all::<Lspci>()
-            .flat_map(|listing| &listing.model.devices)
-            .all(|device| device.buses.is_none());
+        let listed = || host.all::<Lspci>().flat_map(|listing| &listing.model.devices);
+        let is_loose =
+            listed().all(|one| one.buses.is_none()) || listed().all(|one| one.kind == Kind::Bridge);
         let anywhere: Vec<_> = acs.iter().filter(|on| on.value).cloned().collect();
         Pcie {
             redirecting: if is_decided { Fact::plain(direct) } else { Fact::Unknown(Lspci::NEED) },

@@ -122,8 +122,9 @@ impl Ports {
             .mount
             .value()
             .is_some_and(|mount| mount.transport.is(Transport::Rdma) || mount.source.contains("@o2ib"));
-        if tied.is_empty() && is_rdma_mount && self.is_whole && self.all.len() == 1 {
-            tied.insert(0);
+        let has_no_choice = self.all.len() == 1 || self.all.iter().all(is_down);
+        if tied.is_empty() && is_rdma_mount && self.is_whole && has_no_choice {
+            tied.extend(0..self.all.len());
         }
         tied.into_iter().collect()
     }
