@@ -11,7 +11,7 @@ messages:
 when:
   - log.init
 cases:
-  - when: [shown(scope.gdscheck.module_usable), "shown(scope.platform.gpus)"]
+  - when: [shown(scope.gdscheck.module_usable), "shown(scope.platform.gpus) and scope.platform.gpus[0].bar_mib is not none"]
     severity: warning
     effect: doubts
     message: One process could not start CUDA, yet gdscheck did. Either that run is the older, or it ran where no GPU is visible.

@@ -70,3 +70,40 @@ pub fn example(rule: &Rule, rules: &RuleSet) -> Result<Option<Finding>, Error> {
     let report = report(rule, &test, rules)?;
     Ok(findings_of(rule, &report).next().cloned())
 }
+
+#[cfg(test)]
+mod tests {
+    use rayon::prelude::*;
+
+    use super::*;
+
+    fn faults(rule: &Rule, rules: &RuleSet) -> Vec<String> {
+        let (file, tests) = (&rule.file, rule.tests().unwrap());
+        let mut faults: Vec<String> = rule.check().err().map(|error| error.to_string()).into_iter().collect();
+        let asks_for_action =
+            rule.cases().iter().any(|case| case.severity.unwrap_or(file.severity) <= Severity::Warning);
+        let expectations = || tests.iter().map(|test| test.expect);
+        let is_near_miss = |expect| expect == Expectation::Quiet || Some(expect) != expectations().next();
+        for (holds, fault) in [
+            (file.why.len() > 20, "gives no reason"),
+            (!asks_for_action || file.who.is_some(), "does not say who acts"),
+            (!asks_for_action || file.check.is_some(), "does not say how to check the fix"),
+            (expectations().any(|expect| expect != Expectation::Quiet), "has no test that fires"),
+            (expectations().any(is_near_miss), "has no near miss"),
+        ] {
+            faults.extend((!holds).then(|| fault.to_owned()));
+        }
+        for test in &tests {
+            faults.extend(run(rule, test, rules).unwrap().map(|fault| format!("{}: {fault}", test.name)));
+        }
+        faults.into_iter().map(|fault| format!("{}: {fault}", file.id)).collect()
+    }
+
+    #[test]
+    fn every_built_in_rule_is_complete_and_passes_its_tests() {
+        let rules = RuleSet::load(Vec::new()).unwrap();
+        assert!(rules.rules.len() > 80);
+        let faults: Vec<String> = rules.rules.par_iter().flat_map(|rule| faults(rule, &rules)).collect();
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
+    }
+}

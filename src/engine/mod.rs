@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-pub use clause::{Step, Truth};
+pub use clause::Step;
 pub use finding::{Finding, Lowered};
 pub use fold::{PathOutcome, Verdict};
 pub use run::Status;

@@ -199,9 +199,7 @@ impl<'a> View<'a> {
                 if counted.len() > 4 { "" } else { &path.basis[..] },
             )
         });
-        if rows.len() > MAX_ROWS / 2 {
-            rows.sort_by_key(|same| same[0].verdict);
-        }
+        rows.sort_by_key(|same| same[0].verdict);
         let worst = rows.iter().flatten().filter(|path| {
             path.verdict == report.summary.verdict && counted.get(&path.scope[..]) != Some(&false)
         });

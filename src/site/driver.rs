@@ -59,7 +59,7 @@ impl Driver {
                 on_disk.and_then(|file| file.version.clone()).or_else(|| {
                     packaged()
                         .filter_map(|package| Some(package.with(Version::parse(&package.version)?)))
-                        .last()
+                        .next_back()
                 }),
                 Modinfo::NEED,
             ),

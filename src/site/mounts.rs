@@ -72,10 +72,7 @@ impl Mounted {
             options: mount.options.clone(),
             storage,
             version: mount.options.get("vers").or(mount.options.get("nfsvers")).map(str::to_owned),
-            transport: Fact::of(
-                mount.options.transport().map(|transport| mount.with(transport)),
-                MountTable::NEED,
-            ),
+            transport: Fact::of(mount.transport().map(|transport| mount.with(transport)), MountTable::NEED),
             journal: Fact::of(
                 (journal.is_some() || mount.options.whole).then(|| mount.with(journal)),
                 MountTable::NEED,
@@ -162,9 +159,9 @@ impl Mounts {
             if rows.iter().any(|(_, (_, mount))| !mount.options.is_empty()) {
                 rows.retain(|(_, (_, mount))| !mount.options.is_empty());
             }
-            let transports = rows.iter().filter_map(|(moment, (_, mount))| {
-                Some((moment.clone(), mount.with(mount.options.transport()?)))
-            });
+            let transports = rows
+                .iter()
+                .filter_map(|(moment, (_, mount))| Some((moment.clone(), mount.with(mount.transport()?))));
             let transport = settle(transports.collect(), MountTable::NEED);
             if let Some((_, best)) =
                 without_outdated(rows).into_iter().max_by_key(|(form, mount)| (mount.options.whole, *form))

@@ -130,7 +130,7 @@ pub fn is_declared_by(file: &str, path: &str) -> bool {
 
 fn collector_folder(file: &str) -> Option<(&str, &str)> {
     let ends = file.match_indices('/').map(|(at, _)| at).chain([file.len()]);
-    ends.filter_map(|end| Some((&file[..end], collector_host(file[..end].rsplit('/').next()?)?))).last()
+    ends.filter_map(|end| Some((&file[..end], collector_host(file[..end].rsplit('/').next()?)?))).next_back()
 }
 
 impl<'a> Placer<'a> {

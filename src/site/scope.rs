@@ -67,6 +67,8 @@ pub struct Scope {
     pub collected: BTreeSet<&'static str>,
     #[serde(skip)]
     pub failed: Vec<(Option<&'static str>, Seen<Outcome>)>,
+    /// The latest gdsio run had to be ended.
+    pub test_timed_out: Option<Seen<bool>>,
     /// Whether its verdict counts towards the bundle's even when it is not blocked.
     #[serde(skip)]
     pub counts: bool,
@@ -207,6 +209,10 @@ impl Scope {
                 .map(|placed| placed.artifact.info.name)
                 .chain(spec.map(|_| "pod"))
                 .collect(),
+            test_timed_out: own
+                .all::<Gdsio>()
+                .next_back()
+                .and_then(|run| Some(Seen::new(true, run.model.timed_out.as_ref()?))),
             failed: own
                 .all::<FailedCommand>()
                 .map(|failed| (failed.artifact, failed.outcome.clone()))

@@ -92,7 +92,7 @@ fn mask_credentials(line: &str) -> String {
     static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
         let value = r#"(?:"[^"]*"|'[^']*'|[^ \t,)]+)"#;
         let keyed = format!(
-            r#"((?i-u:{SECRET_WORDS})["']?[ \t]*[=:][ \t]*(?:(?i-u:bearer|basic) )?|--[a-z-]*(?:{SECRET_WORDS}|key)[ =]+|(?i-u:bearer) |[,(]user(?:name)?=){value}"#
+            r#"((?i-u:{SECRET_WORDS})["']?[ \t]*[=:][ \t]*(?:(?i-u:bearer|basic) )?|--[a-z-]*(?:{SECRET_WORDS}|key)[ =]+|(?i-u:bearer) |(?:^|[,( \t])(?:user(?:name)?|key)=){value}"#
         );
         Regex::new(&format!(r"{keyed}|(://)[^/@ \t]+@")).expect("the pattern is fixed")
     });
@@ -113,6 +113,8 @@ mod tests {
             ("$ HF_TOKEN=abc NVIDIA_GDS=enabled gdsio", "$ HF_TOKEN=… NVIDIA_GDS=enabled gdsio"),
             ("docker run -e APP='a b' img", "docker run -e APP=… img"),
             ("//s/x on /m type cifs (rw,password=p,vers=3)", "//s/x on /m type cifs (rw,password=…,vers=3)"),
+            ("//s/x /m cifs username=u,vers=3 0 0", "//s/x /m cifs username=…,vers=3 0 0"),
+            ("m:/ /c ceph name=a,key=AQB== 0 0", "m:/ /c ceph name=a,key=… 0 0"),
             (r#""rdma_dc_key": "0xffee""#, r#""rdma_dc_key": …"#),
             ("get https://me:pw@host/x", "get https://…@host/x"),
             ("oc --token abc exec p", "oc --token … exec p"),

@@ -60,7 +60,7 @@ impl Span {
     ///
     /// Context is drawn only from lines that a parser understood, because the rest of a paste
     /// can hold a secret in a shape that no mask knows.
-    pub fn link_neighbours(spans: &mut Vec<Span>) {
+    pub fn link_neighbours(spans: &mut [Span]) {
         spans.sort_by_key(Span::line);
         let mut lines: Vec<&Span> = spans.iter().collect();
         lines.dedup_by_key(|span| span.line());

@@ -32,6 +32,8 @@ pub struct Gdsio {
     pub config_path: Option<String>,
     pub results: Vec<Seen<Outcome>>,
     pub failure: Option<Span>,
+    /// The collector's note that it ended the run.
+    pub timed_out: Option<Span>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -95,6 +97,7 @@ impl Format for Gdsio {
                 (_, Some(("mount_dir" | "filename", path))) if is_job_file => {
                     run.targets.push(out.seen(line, path.to_owned()))
                 }
+                _ if text.starts_with("gdsdoctor: timed out") => run.timed_out = Some(out.span(line)),
                 _ if FAILURES.iter().any(|failure| text.contains(failure)) => {
                     run.failure = run.failure.or_else(|| Some(out.span(line)))
                 }

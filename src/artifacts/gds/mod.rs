@@ -17,5 +17,5 @@ pub use gdscheck_model::{Gdscheck, Gpu, Row, UserspaceRdma};
 pub use gdsio::{Direction, Gdsio, Transfer};
 pub use nvfs_files::NvfsFiles;
 pub use nvfs_stats::{IoCounters, NvfsStats};
-pub use peers::{PeerAffinity, PeerDistance};
+pub use peers::{PeerAffinity, PeerClass, PeerDistance};
 pub use settings::{DenyEntry, DenyKind, Settings};

@@ -110,8 +110,11 @@ pub struct MessageSet {
     /// Compiled on the first hit. Compiling them all would cost more than a small analysis.
     regexes: Vec<OnceLock<Option<Regex>>>,
     /// Every fragment of every message, and the message that each belongs to.
-    fragments: OnceLock<(Option<AhoCorasick>, Vec<(MessageId, usize)>)>,
+    fragments: OnceLock<(Option<AhoCorasick>, Vec<FragmentOwner>)>,
 }
+
+/// A message, and the position of a fragment among its own.
+type FragmentOwner = (MessageId, usize);
 
 impl MessageSet {
     /// The id of the first message given to [`MessageSet::new`]. The others follow it.

@@ -149,7 +149,8 @@ impl Runs {
         };
         let runs: Vec<Run> = self.open.into_iter().map(finish).collect();
         let hits = runs.iter().flat_map(|run| &run.hits);
-        Span::link_neighbours(&mut hits.flat_map(|hits| [hits.first.clone(), hits.last.clone()]).collect());
+        let mut quotable: Vec<Span> = hits.flat_map(|hits| [hits.first.clone(), hits.last.clone()]).collect();
+        Span::link_neighbours(&mut quotable);
         Log { runs, earlier_boot: false }
     }
 }

@@ -86,6 +86,11 @@ impl Serialize for Options {
 }
 
 impl Mount {
+    /// `None` where `rdma` means something else, as it does on a cgroup.
+    pub fn transport(&self) -> Option<Transport> {
+        self.options.transport().filter(|_| self.storage() != Some(Storage::Other))
+    }
+
     /// The kind of storage, as far as the mount alone tells. For md RAID it takes the members.
     pub fn storage(&self) -> Option<Storage> {
         Some(match &self.fstype[..] {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::tree::{Route, Tree};
-use crate::artifacts::gds::PeerDistance;
+use crate::artifacts::gds::{PeerClass, PeerDistance};
 use crate::artifacts::pci::{Device, Distance, Kind, Link, Lspci, NvidiaSmi, Topology};
 use crate::artifacts::{Format, PciAddress};
 use crate::site::observed::Observations;
@@ -180,8 +180,12 @@ fn from_topology(storage: &StorageDevices, host: &Observations) -> Option<Vec<Se
 fn from_peers(storage: &StorageDevices, host: &Observations) -> Option<Vec<Seen<GpuDistance>>> {
     let mut nearest = BTreeMap::new();
     for pair in &host.all::<PeerDistance>().next_back()?.model.pairs {
-        let class = serde_json::json!(pair.class);
-        if class == "network" && storage.uses_network || class == "nvme" && storage.uses_drives {
+        let is_used = match pair.class {
+            PeerClass::Network => storage.uses_network,
+            PeerClass::Nvme => storage.uses_drives,
+            PeerClass::Other => false,
+        };
+        if is_used {
             let best = nearest.entry(pair.gpu).or_insert(pair);
             *best = if pair.distance < best.distance { pair } else { best };
         }
