@@ -211,7 +211,7 @@ fn without_a_test_gdscheck_decides() {
 #[test]
 fn a_test_that_hangs_is_ended_and_proves_nothing() {
     let report = Machine::new().collect(&["--prove", "data", "--timeout", "2"], &[("GDSIO", "hang")]);
-    assert_ne!(report.summary.verdict, Verdict::Proven, "{}", report.summary.headline);
+    assert_eq!(report.summary.verdict, Verdict::Unknown, "{}", report.summary.headline);
 }
 
 #[test]

@@ -1,0 +1,11 @@
+//! `analyze` and the commands around it, as a user runs them. One binary, because each costs a link.
+
+mod archives;
+mod cli;
+mod generated;
+mod markup;
+mod pastes;
+mod proof;
+mod properties;
+mod samples;
+mod support;

@@ -1,0 +1,84 @@
+//! What the tests share. Every input here is synthetic.
+
+use std::io::Write;
+use std::path::Path;
+
+use gdsdoctor::{Analysis, Input, Report};
+
+pub const SAMPLES: [&str; 4] = ["proven-node", "silent-fallback", "two-pods", "fleet"];
+pub const TCP_MOUNT: &str = "filer.example.net:/vol/a on /mnt/a type nfs (rw,vers=3,hard,proto=tcp)\n";
+
+pub type Files = Vec<(String, Vec<u8>)>;
+
+pub fn sample(name: &str) -> Files {
+    let root = Path::new("samples").join(name);
+    let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(Result::unwrap);
+    let read = |path: &Path| {
+        (path.strip_prefix(&root).unwrap().to_str().unwrap().to_owned(), std::fs::read(path).unwrap())
+    };
+    entries.filter(|entry| entry.file_type().is_file()).map(|entry| read(entry.path())).collect()
+}
+
+pub fn tar(files: &Files) -> Vec<u8> {
+    let mut archive = tar::Builder::new(Vec::new());
+    for (name, content) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(content.len() as u64);
+        archive.append_data(&mut header, name, &content[..]).unwrap();
+    }
+    archive.into_inner().unwrap()
+}
+
+pub fn zip(files: &Files) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in files {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(content).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn try_analyze(bytes: impl AsRef<[u8]>) -> Result<Report, gdsdoctor::Error> {
+    Analysis::new().input(Input::bytes("case", bytes)).run()
+}
+
+pub fn analyze(bytes: impl AsRef<[u8]>) -> Report {
+    try_analyze(bytes).unwrap()
+}
+
+/// What a report concludes, without the file names and line numbers that it rests on.
+pub fn conclusions(report: &Report) -> Vec<String> {
+    let paths = report.paths.iter().map(|path| format!("{:?}", (&path.scope, &path.target, path.verdict)));
+    let findings =
+        report.findings.iter().map(|found| format!("{:?}", (&found.rule, &found.scope, found.severity)));
+    let mut all: Vec<String> = paths.chain(findings).collect();
+    all.sort();
+    all.push(format!("{:?}", (report.summary.verdict, &report.summary.cause)));
+    all
+}
+
+pub struct Outcome {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+pub fn run(args: &[&str], stdin: &str) -> Outcome {
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_gdsdoctor"));
+    let output = command.args(args).env("COLUMNS", "80").write_stdin(stdin).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+/// Writes a file into a scratch folder, and returns its path.
+pub fn write(folder: &tempfile::TempDir, name: &str, content: &str) -> String {
+    let path = folder.path().join(name);
+    std::fs::write(&path, content).unwrap();
+    path.to_str().unwrap().to_owned()
+}
