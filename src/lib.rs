@@ -24,6 +24,9 @@ mod cli;
 mod collect;
 mod diff;
 mod engine;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
 mod model;
 mod policy;
 mod redact;

@@ -13,7 +13,10 @@ cases:
   - message: "`NVIDIA_GDS` is `{{ scope.container.gds_variable }}`, and only the exact value `enabled` asks for the devices."
 why: The container toolkit compares the value as plain text, and gives no warning.
 who: Workload owner
-fix: Set `NVIDIA_GDS=enabled`, in lower case and with no extra quotes, and start the container again.
+fix: >-
+  {% if shown(scope.container.mode) in ['hook', 'cdi'] and scope.container.runtime == 'kubernetes' %}Correcting it is not enough, because this cluster does not read `NVIDIA_GDS`. Ask its admin
+  to turn on both `cdi.enabled` and `gds.enabled` in the GPU Operator, and request a whole GPU.
+  {% else %}Set `NVIDIA_GDS=enabled`, in lower case and with no extra quotes, and start the container again.{% endif %}
 check: "`{{ 'ls /dev/nvidia-fs*' | via(scope.exec) }}` lists 16 devices."
 tests:
   - name: a capital letter, in a Run:ai workload

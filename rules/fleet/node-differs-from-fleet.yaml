@@ -14,8 +14,9 @@ message: >-
 why: A job that spans nodes runs at the pace of the slowest, and drift is the usual reason why one node behaves differently.
 who: Cluster admin
 fix: >-
-  Bring {{ odd.what if not shown(odd.percent) else 'the result of ' ~ odd.what }} into line, or confirm that the difference is meant.
-  {% if not shown(odd.reference) %}If it is the majority that is wrong, name a good node with `--reference`.{% endif %}
+  {% if shown(odd.percent) %}Settle the other findings on the slow nodes, then repeat the test on each alone.
+  {% else %}Bring {{ odd.what }} into line, or confirm that the difference is meant.{% endif %}
+  {% if not shown(odd.reference) and not shown(odd.percent) %}If it is the majority that is wrong, name a good node with `--reference`.{% endif %}
 check: Collect those nodes again, and see that they are no longer listed.
 tests:
   - name: one kernel of three

@@ -121,7 +121,7 @@ impl Examined {
 
 /// The built-in rules, with those in some folders.
 pub fn load_rules(folders: &[PathBuf]) -> Result<RuleSet, Error> {
-    let mut own = Vec::new();
+    let mut own = std::collections::BTreeMap::new();
     for folder in folders {
         let files = rule_files(folder)?;
         if files.is_empty() {
@@ -131,10 +131,12 @@ pub fn load_rules(folders: &[PathBuf]) -> Result<RuleSet, Error> {
             ));
         }
         for path in files {
-            own.push((path.to_string_lossy().into_owned(), read_text(&path)?));
+            // A file that is named twice, as by the config and by a flag, is one rule.
+            let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+            own.insert(real, (path.to_string_lossy().into_owned(), read_text(&path)?));
         }
     }
-    Ok(RuleSet::load(own)?)
+    Ok(RuleSet::load(own.into_values().collect())?)
 }
 
 pub fn rule_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
@@ -162,4 +164,10 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
         Ok(crate::bundle::decode(bytes).replace("\r\n", "\n"))
     };
     read().map_err(|error| Error::unreadable(path, error))
+}
+
+/// Reads an input and runs no rule.
+#[cfg(fuzzing)]
+pub fn read_only(input: Input, rules: &RuleSet) -> Result<Ingested, Error> {
+    ingest::read(&[(0, input)], &rules.messages, &|_| ())
 }

@@ -67,8 +67,8 @@ pub fn run(args: &Args) -> Result<u8, Error> {
     for path in &args.paths {
         find(path, &mut rule_files, &mut fixtures)?;
     }
-    let is_new = |file: &PathBuf| !args.setup.rules.iter().any(|folder| file.starts_with(folder));
-    let own = args.setup.rules.iter().chain(rule_files.iter().filter(|file| is_new(file))).cloned().collect();
+    // Of two names for one file the later stays, so `is_from` below finds the rule.
+    let own = [&args.setup.rules[..], &rule_files].concat();
     let loaded = Setup { rules: own, config: args.setup.config.clone() }.load()?;
     let mut tally = Tally::default();
     for rule in loaded.rules.rules.iter().filter(|rule| rule_files.iter().any(|file| rule.is_from(file))) {

@@ -27,11 +27,39 @@ pub fn environment() -> Environment<'static> {
         Ok(out.write_str(&if value.is_safe() { text } else { escaped(&text) })?)
     });
     environment.add_filter("rich", rich);
-    environment.add_filter("clip", |text: &str, length: usize| match text.char_indices().nth(length) {
+    environment.add_filter("lines_of", lines_of);
+    environment.add_filter("clip", clip);
+    environment
+}
+
+/// Wraps a label for a box in a figure, where the browser does not.
+fn lines_of(text: &str, width: usize, most: usize) -> Vec<String> {
+    let after_marks = |word: &str| {
+        word.match_indices(['.', ':', '-']).map(|(at, _)| at + 1).filter(|at| *at < word.len()).collect()
+    };
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        let ends: Vec<usize> = if word.len() > width { after_marks(word) } else { Vec::new() };
+        let mut start = 0;
+        for end in ends.into_iter().chain([word.len()]) {
+            let (gap, part) = (if start == 0 { " " } else { "" }, &word[start..end]);
+            match lines.last_mut().filter(|line| line.len() + gap.len() + part.len() <= width) {
+                Some(line) => *line += &format!("{gap}{part}"),
+                None => lines.push(part.to_owned()),
+            }
+            start = end;
+        }
+    }
+    let rest = lines.split_off(lines.len().min(most.saturating_sub(1))).join(" ");
+    lines.extend((!rest.is_empty()).then_some(rest));
+    lines.iter().map(|line| clip(line, width)).collect()
+}
+
+fn clip(text: &str, length: usize) -> String {
+    match text.char_indices().nth(length) {
         Some((end, _)) => format!("{}…", &text[..text.floor_char_boundary(end.saturating_sub(1))]),
         None => text.to_owned(),
-    });
-    environment
+    }
 }
 
 /// XML cannot hold most control characters at all, so those become spaces.

@@ -168,8 +168,16 @@ impl<'a> View<'a> {
         for cause in causes.iter_mut().chain(&mut warnings) {
             let mut quoted = cause.evidence.clone();
             for symptom in &mut cause.symptoms {
-                symptom.evidence =
-                    symptom.evidence.iter().copied().filter(|line| !quoted.contains(line)).take(1).collect();
+                // Enough for a reading before a test, the test, and the reading after it.
+                symptom.evidence.retain(|line| !quoted.contains(line));
+                let file = symptom.evidence.first().map(|line| line.file.clone());
+                symptom.evidence = symptom
+                    .evidence
+                    .iter()
+                    .copied()
+                    .take_while(|line| Some(&line.file) == file.as_ref())
+                    .take(3)
+                    .collect();
                 quoted.extend(&symptom.evidence);
             }
         }

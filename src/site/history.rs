@@ -9,6 +9,7 @@ use super::observed::{Moment, Observations, Observed};
 use crate::artifacts::gds::{Gdscheck, Gdsio};
 use crate::artifacts::host::Action;
 use crate::artifacts::log::{ConsoleLog, CufileLog, Hits, KernelLog, Known, Log, MessageSet, Run};
+use crate::artifacts::mounts::{MountTable, Transport, is_under};
 use crate::source::{LogSource, MessageId, Span, Stage, Standing, Storage, Timestamp};
 
 /// All occurrences in a scope of one message, with the same fields and the same standing.
@@ -243,6 +244,7 @@ impl Judge<'_> {
             || episode.source != LogSource::Kernel
                 && spec.stage == Stage::Startup
                 && self.starts_later(&moment)
+            || spec.stage == Stage::File && self.is_remounted_after(&moment, file.as_deref())
         {
             standing = Standing::Superseded;
         } else if standing == Standing::Current && hits.message.0 >= MessageSet::FIRST_DECLARED {
@@ -271,6 +273,21 @@ impl Judge<'_> {
             file,
             device,
         }
+    }
+
+    /// Whether a mount that was on TCP at the time, and that could hold `file`, is later on RDMA.
+    fn is_remounted_after(&self, moment: &Moment, file: Option<&str>) -> bool {
+        let targets = |transport, is_later: bool| {
+            let tables = self.own.all::<MountTable>();
+            let mounts = tables
+                .filter(move |table| (table.round > moment.round) == is_later)
+                .flat_map(|table| &table.model.mounts);
+            mounts.filter(move |mount| mount.transport() == Some(transport)).map(|mount| &mount.target)
+        };
+        targets(Transport::Rdma, true).any(|target| {
+            file.is_none_or(|file| is_under(file, target))
+                && targets(Transport::Tcp, false).any(|old| old == target)
+        })
     }
 
     /// Whether gdscheck found a route after something was changed, or in a later round.

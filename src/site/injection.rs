@@ -52,18 +52,13 @@ impl Operators {
             cluster.few.all::<GpuOperator>().rfind(|object| object.is_driver_only).map(|object| object.model);
         let is = |flag: &Option<Seen<bool>>, state| flag.as_ref().is_some_and(|flag| flag.value == state);
         let managing = driver_object.or(policy.filter(|policy| !is(&policy.uses_driver_objects, true)));
-        let gds_of =
-            |policy: &GpuOperator| policy.gds.clone().unwrap_or_else(|| Seen::new(false, &policy.at));
         let logged = cluster.operator_logs().rev().find_map(|log| log.plugin_gds.clone());
         // From 26.3 the plugin turns GDS on by default, or whenever the module is loaded.
         let is_automatic = |policy: &&GpuOperator| {
             policy.version.as_ref().is_some_and(|version| !version.is_before(&[26, 3]))
         };
         let configured = policy.and_then(|policy| {
-            policy
-                .plugin_gds
-                .clone()
-                .or(Some(gds_of(policy)).filter(|gds| gds.value || !is_automatic(&policy)))
+            policy.plugin_gds.clone().or(policy.gds.clone().filter(|gds| gds.value || !is_automatic(&policy)))
         });
         let sidecar = cluster
             .failing_sidecars
@@ -79,8 +74,9 @@ impl Operators {
                 .and_then(|policy| policy.name.clone())
                 .unwrap_or_else(|| "cluster-policy".into()),
             gds_disabled: Fact::of(
-                managing.map(|policy| {
-                    gds_of(policy).with(!gds_of(policy).value && !is(&policy.manages_driver, false))
+                managing.and_then(|policy| {
+                    let gds = policy.gds.as_ref()?;
+                    Some(gds.with(!gds.value && !is(&policy.manages_driver, false)))
                 }),
                 GpuOperator::NEED,
             ),

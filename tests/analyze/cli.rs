@@ -123,3 +123,24 @@ my password is hush4
         assert!(output.contains("/mnt/a") && !output.contains("hush"), "{output}");
     }
 }
+
+#[test]
+fn a_remount_makes_the_old_fallback_history() {
+    let folder = tempfile::tempdir().unwrap();
+    for (proto, verdict) in [("rdma", "READY"), ("tcp", "BLOCKED")] {
+        let row =
+            format!("filer.example.net:/vol/corpus on /mnt/corpus type nfs (rw,vers=3,proto={proto})\n");
+        let outcome =
+            run(&["analyze", "samples/silent-fallback", "--then", &write(&folder, "reply", &row)], "");
+        assert!(outcome.out.lines().next().unwrap().contains(verdict), "{}", outcome.out);
+    }
+}
+
+#[test]
+fn a_rule_that_the_config_also_names_is_loaded_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let tests = format!("tests:\n  - {{name: spent, expect: warning, input: {QUOTA_LOG:?}}}\n");
+    let rule = write(&folder, "site-quota.yaml", &format!("{OWN_RULE}{tests}"));
+    let outcome = run(&["test", &rule, "--config", &write(&folder, "c.toml", "rules = ['.']")], "");
+    assert_eq!(outcome.out, "1 passed, 0 failed\n", "{}", outcome.err);
+}

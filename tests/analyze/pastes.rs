@@ -77,3 +77,10 @@ fn a_config_that_the_library_refuses_stays_invalid() {
     let files = vec![("cufile.json".to_owned(), "{\n\"logging\": {\"level\": “ERROR”}\n}\n".into())];
     assert!(analyze(tar(&files)).findings.iter().any(|finding| finding.rule == "cufile-json-invalid"));
 }
+
+#[test]
+fn a_policy_that_breaks_off_does_not_show_gds_disabled() {
+    let policy = "apiVersion: nvidia.com/v1\nkind: ClusterPolicy\nmetadata:\n  labels:\n    a: b\n\tname: p\nspec:\n  gds:\n    enabled: true\n";
+    let report = analyze(policy);
+    assert!(report.findings.is_empty() && !report.problems.is_empty(), "{:?}", report.findings);
+}

@@ -135,7 +135,7 @@ fn read_object(node: &Node, whole: bool, citer: &mut Citer) -> bool {
         "Event" => rejection::read_event(node, citer),
         // Kyverno has a kind of the same name.
         "ClusterPolicy" | "NVIDIADriver" | "HelmValues" if !group.contains("kyverno") => {
-            operators::read_gpu(node, citer)
+            operators::read_gpu(node, whole, citer)
         }
         "NicClusterPolicy" => operators::read_network(node, citer),
         "DockerContainer" => launch::read_inspect(node, citer),

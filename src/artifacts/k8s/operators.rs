@@ -60,7 +60,7 @@ fn variable<'a>(spec: &'a Node, list: &str, name: &str) -> Option<&'a Node> {
     spec.list(list).iter().rfind(|item| item.text("name") == Some(name))
 }
 
-pub fn read_gpu(object: &Node, citer: &mut Citer) {
+pub fn read_gpu(object: &Node, whole: bool, citer: &mut Citer) {
     let spec = object.child("spec").unwrap_or(object);
     let label = object.at("metadata.labels").and_then(|labels| labels.child("app.kubernetes.io/version"));
     let version = label
@@ -68,12 +68,14 @@ pub fn read_gpu(object: &Node, citer: &mut Citer) {
         .chain(spec.at("validator.version"))
         .find_map(|node| Some((node, Version::parse(node.value())?)));
     let module_type = spec.at("driver.kernelModuleType").or(spec.child("kernelModuleType"));
+    let at = citer.span(object.child("kind").or(spec.child("gds")).unwrap_or(spec));
     let policy = GpuOperator {
         name: object.string("metadata.name"),
         is_driver_only: object.text("kind") == Some("NVIDIADriver"),
-        at: citer.span(object.child("kind").or(spec.child("gds")).unwrap_or(spec)),
         version: version.map(|(node, version)| citer.seen(node, version)),
-        gds: citer.parsed(spec, "gds.enabled"),
+        // It is off by default, but a policy that breaks off may have set it further down.
+        gds: citer.parsed(spec, "gds.enabled").or(whole.then(|| Seen::new(false, &at))),
+        at,
         manages_driver: citer.parsed(spec, "driver.enabled"),
         uses_driver_objects: citer.parsed(spec, "driver.useNvidiaDriverCRD"),
         proprietary_modules: module_type

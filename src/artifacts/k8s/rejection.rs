@@ -90,6 +90,13 @@ pub fn read_event(event: &Node, citer: &mut Citer) {
     );
 }
 
+/// Adds to a reason the capabilities that its brackets forbid, since those are what to remove.
+fn with_capabilities(reason: &str, message: &str) -> String {
+    let detail = after(message, reason).and_then(|rest| rest.split(')').next());
+    let listed = detail.and_then(|detail| after(detail, "must not include")?.split(" in ").next());
+    listed.map_or(reason.to_owned(), |names| format!("{reason} ({})", names.trim().replace(['"', '\\'], "")))
+}
+
 fn emit(message: &str, lines: &[&Line], name: Option<String>, namespace: Option<String>, out: &mut Reader) {
     let mut found: Vec<(String, &str)> = Vec::new();
     let by = if message.contains(BY_SCC) {
@@ -105,7 +112,9 @@ fn emit(message: &str, lines: &[&Line], name: Option<String>, namespace: Option<
     } else if let Some(rest) = after(message, BY_POD_SECURITY) {
         let reasons = POD_SECURITY_REASONS.iter().filter(|reason| rest.contains(**reason));
         found.extend(
-            reasons.map(|reason| (reason.trim_end_matches(" (").to_owned(), reason.trim_end_matches(" ("))),
+            reasons
+                .map(|reason| reason.trim_end_matches(" ("))
+                .map(|reason| (with_capabilities(reason, rest), reason)),
         );
         format!("Pod Security {}", rest.trim_start_matches(['"', '\\']).split(':').next().unwrap_or_default())
     } else {
