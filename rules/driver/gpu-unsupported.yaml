@@ -19,6 +19,7 @@ cases:
     message: The {{ scope.platform.gpus[0].model }} is a GeForce card, on which cuFile has only the route through the CPU.
   - when: [shown(scope.platform.only_geforce)]
     severity: warning
+    effect: doubts
     confidence: medium
     message: The {{ scope.platform.gpus[0].model }} is a GeForce card. Its driver is likely to refuse to pin GPU memory, whatever gdscheck says.
 why: >-

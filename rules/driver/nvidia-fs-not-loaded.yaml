@@ -7,17 +7,26 @@ host_wide: true
 explains: [compat-mode-active, gds-devices-missing]
 messages:
   absent: { from: cufile, text: [failed to open /proc/driver/nvidia-fs/devcount] }
-  fatal: { from: console, text: [nvidia-fs.ko driver not loaded, nvidia-fs driver is not loaded, CU_FILE_DRIVER_NOT_INITIALIZED] }
+  noticed: { from: console, text: [nvidia-fs.ko driver not loaded] }
+  modprobe:
+    from: console
+    text: ["could not insert 'nvidia_fs'", Module nvidia_fs not found, Module nvidia-fs not found]
+    regex: '^\W*modprobe: .*?(?P<reason>not found|Key was rejected|Required key|$)'
+  fatal: { from: console, text: [nvidia-fs driver is not loaded, CU_FILE_DRIVER_NOT_INITIALIZED] }
   open: { from: console, text: [cuFileDriverOpen, cuFile driver], regex: '\b5001\b' }
 applies:
   - not scope.bypasses_module
-  - scope.platform.has_gpu or scope.uses_gds or scope.is_container or shown(scope.driver.loaded) == false and 'lsmod' not in scope.collected
+  - scope.platform.has_gpu or scope.uses_gds or shown(log.modprobe) or scope.is_container or shown(scope.driver.loaded) == false and 'lsmod' not in scope.collected
 cases:
   - when: [not scope.driver.loaded]
   - when:
-      - any: [log.absent, log.fatal, log.open]
+      - any: [log.absent, log.noticed, log.fatal, log.open]
       - not shown(scope.driver.loaded)
       - not scope.is_container or shown(log.absent)
+  - when:
+      - log.modprobe
+      - not shown(scope.driver.loaded) and not scope.is_container
+    confidence: medium
   - when: [log.absent, shown(scope.driver.loaded)]
     severity: warning
     effect: doubts
@@ -28,6 +37,8 @@ message: >-
   The nvidia-fs kernel module is not loaded{{ ' on the node' if scope.is_container else '' }},
   and no other direct route is shown.
   {% if log.fatal or log.open %}Fallback is off, so cuFile does not start (error 5001).{% endif %}
+  {% if log.modprobe and log.modprobe[0].reason == 'not found' %}It is not installed for the running kernel.
+  {% elif log.modprobe and log.modprobe[0].reason %}Secure Boot does not trust its signature: enrol the key that signed it.{% endif %}
   {% if shown(scope.driver.gpu_open) == false %}The GPU driver is the proprietary one.{% endif %}
 why: >-
   Every direct route except P2PDMA and C2C needs the module. Without it cuFile uses POSIX I/O, or
@@ -77,4 +88,19 @@ tests:
       $ lsmod
       Module    Size  Used by
       xfs    2510848  1
+    expect: quiet
+  - name: modprobe cannot find it
+    input: "modprobe: FATAL: Module nvidia-fs not found in directory /lib/modules/5.15.0-91-generic\n"
+    expect: error
+    says: not installed
+  - name: Secure Boot refuses it
+    input: "modprobe: ERROR: could not insert 'nvidia_fs': Key was rejected by service\n"
+    expect: error
+    says: Secure Boot
+  - name: it loaded at the second attempt
+    input: |
+      $ sudo modprobe nvidia_fs
+      modprobe: FATAL: Module nvidia_fs not found in directory /lib/modules/6.8.0-45-generic
+      $ lsmod | grep nvidia_fs
+      nvidia_fs             262144  0
     expect: quiet

@@ -17,7 +17,7 @@ cases:
       - any: [log.option, log.journal]
       - shown(path.mount.journal) != 'ordered'
     message: >-
-      cuFile does not find `data=ordered` among the ext4 mount options of {{ path.name }}, and so
+      cuFile does not find `data=ordered` among the ext4 mount options{{ ' of ' ~ path.name if '/' in path.name else '' }}, and so
       will not use GDS there. (`data` in its message is the option's name.)
   - when: [shown(path.mount.fstype) == 'ext4', path.mount.journal is none, not shown(path.proof)]
     severity: warning

@@ -18,6 +18,7 @@ mod observed;
 mod path;
 mod placement;
 mod platform;
+mod proof;
 mod routes;
 mod scc;
 mod scope;

@@ -2,18 +2,17 @@
 
 use serde::Serialize;
 
-use super::config::{self, Config};
+use super::config;
 use super::driver;
 use super::history::Logged;
 use super::measure::{Basis, Measurement, Outcome};
 use super::mounts::Mounted;
-use super::observed::Observations;
-use super::routes::Rows;
+use super::proof::{Inputs, owners, proof};
 use super::targets::{Interest, Target};
 use crate::artifacts::Format;
 use crate::artifacts::gds::{DenyEntry, DenyKind, Direction, GdsStats, Gdscheck, NvfsStats};
 use crate::artifacts::host::Modinfo;
-use crate::artifacts::mounts::{MountTable, Transport, is_under};
+use crate::artifacts::mounts::{MountTable, is_under};
 use crate::source::{Fact, Route, Storage};
 
 #[derive(Debug, Serialize)]
@@ -63,14 +62,6 @@ pub struct Requests {
     pub errors: u64,
 }
 
-pub struct Inputs<'a> {
-    pub own: &'a Observations<'a>,
-    pub host: &'a Observations<'a>,
-    pub rows: &'a Rows,
-    pub config: &'a Config,
-    pub is_container: bool,
-}
-
 /// Builds the paths, giving each measurement to the target that it is of.
 pub fn build(mut targets: Vec<Target>, measurements: &[Measurement], inputs: &Inputs) -> Vec<DataPath> {
     let mut owned: Vec<Vec<Measurement>> = vec![Vec::new(); targets.len()];
@@ -92,62 +83,6 @@ pub fn build(mut targets: Vec<Target>, measurements: &[Measurement], inputs: &In
         .zip(owned)
         .map(|(target, measurements)| DataPath::new(target, measurements, inputs))
         .collect()
-}
-
-/// The touched target, or else the only eligible one, or else just the kind of storage.
-fn owners(targets: &mut Vec<Target>, measurement: &Measurement, inputs: &Inputs) -> Vec<usize> {
-    let holder = |path: &String| {
-        (0..targets.len())
-            .filter(|at| targets[*at].holds(path))
-            .max_by_key(|at| targets[*at].point.as_ref().map(String::len))
-    };
-    let mut named: Vec<usize> = measurement.targets.iter().filter_map(holder).collect();
-    named.sort_unstable();
-    named.dedup();
-    let is_tied = measurement.basis != Basis::LoneCounters
-        || named.len() == 1
-        || measurement.outcome != Outcome::Direct;
-    if !named.is_empty() && is_tied {
-        return named;
-    }
-    let deciding: Vec<usize> =
-        (0..targets.len()).filter(|at| targets[*at].interest != Interest::Other).collect();
-    let interest = deciding.first().map_or(Interest::Candidate, |at| targets[*at].interest);
-    if matches!(measurement.outcome, Outcome::Flat | Outcome::Mixed) {
-        return deciding;
-    }
-    let is_eligible = |target: &Target| {
-        let routes = inputs.rows.routes(target.storage);
-        let has_route = routes.value().is_none_or(|routes| {
-            routes
-                .iter()
-                .any(|route| !measurement.basis.is_node_wide() || matches!(route, Route::Nvfs | Route::Rdma))
-        });
-        let is_tcp = target.mount.as_ref().is_some_and(|mount| {
-            mount.transport.value().is_some_and(|transport| *transport != Transport::Rdma)
-        });
-        let is_counted = target.storage != Some(Storage::Weka) || !measurement.basis.is_node_wide();
-        (has_route || inputs.rows.is_denial_before(target.storage, &measurement.moment))
-            && !is_tcp
-            && is_counted
-            && target.storage != Some(Storage::Other)
-            && target.failure.is_none()
-    };
-    let pool = (0..targets.len()).filter(|at| interest != Interest::Touched || deciding.contains(at));
-    let eligible: Vec<usize> = pool.filter(|at| is_eligible(&targets[*at])).collect();
-    if eligible.len() < 2 {
-        return eligible;
-    }
-    let storage = targets[eligible[0]]
-        .storage
-        .filter(|first| eligible.iter().all(|at| targets[*at].storage == Some(*first)));
-    let known = targets
-        .iter()
-        .position(|target| target.point.is_none() && target.file.is_none() && target.storage == storage);
-    vec![known.unwrap_or_else(|| {
-        targets.push(Target::of_type(storage, interest));
-        targets.len() - 1
-    })]
 }
 
 impl DataPath {
@@ -311,48 +246,6 @@ impl DataPath {
             .or(measured)
             .or(offered)
     }
-}
-
-/// For each direction, the strongest measurement of direct I/O that nothing else contradicts.
-fn proof(
-    measurements: &[&Measurement],
-    target: &Target,
-    posix_below_kib: &Fact<u64>,
-    inputs: &Inputs,
-) -> Vec<Measurement> {
-    let holds = |proof: &&&Measurement| match proof.basis {
-        _ if proof.outcome != Outcome::Direct => false,
-        Basis::FallbackOff => {
-            // These go through POSIX by configuration, even with fallback off.
-            let may_be_opt_in =
-                target.storage.is_none() && inputs.rows.storages_offered().any(Storage::uses_userspace_rdma);
-            let is_small = posix_below_kib
-                .value()
-                .is_some_and(|limit| *limit > 0 && proof.io_kib.is_none_or(|size| size <= *limit));
-            let is_opt_in_write = proof.direction == Some(Direction::Write)
-                && (may_be_opt_in || target.storage.is_some_and(Storage::uses_userspace_rdma));
-            !is_opt_in_write
-                && !is_small
-                && !inputs.config.forced.is(true)
-                && !inputs.config.fallback_variable_off.is(false)
-        }
-        basis => !(basis.is_node_wide() && (inputs.is_container || target.storage == Some(Storage::Weka))),
-    };
-    let is_spoilt = |proof: &&&Measurement| {
-        measurements.iter().any(|other| {
-            (other.posix > 0 || other.errors > 0 && other.basis != Basis::LoneCounters)
-                && !other.moment.is_before(&proof.moment)
-        })
-    };
-    let mut proofs: Vec<Measurement> = measurements
-        .iter()
-        .filter(holds)
-        .filter(|proof| !is_spoilt(proof))
-        .map(|proof| (*proof).clone())
-        .collect();
-    proofs.sort_by_key(|proof| (std::cmp::Reverse(proof.direction), proof.basis));
-    proofs.dedup_by(|weaker, kept| weaker.direction.is_none() || weaker.direction == kept.direction);
-    proofs
 }
 
 fn requests(measurements: &[&Measurement]) -> Fact<Requests> {

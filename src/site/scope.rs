@@ -16,6 +16,7 @@ use super::mounts::Mounts;
 use super::observed::{Observations, Observed};
 use super::path::{self, DataPath};
 use super::platform::Platform;
+use super::proof;
 use super::routes::{Report, Rows};
 use super::scope_id::HostNames;
 use super::stack::{self, Stack};
@@ -146,7 +147,7 @@ impl Scope {
         let mut paths = path::build(
             targets,
             &measurements,
-            &path::Inputs { own, host: &host, rows: &rows, config: &config, is_container },
+            &proof::Inputs { own, host: &host, rows: &rows, config: &config, is_container },
         );
         let uses_gds = own.has::<Gdscheck>()
             || own.has::<CufileLog>()

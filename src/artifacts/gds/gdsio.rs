@@ -71,7 +71,14 @@ impl Format for Gdsio {
     const INFO: &'static Info = &Info {
         name: "gdsio",
         title: "gdsio and gdsio_verify: commands, results and job files",
-        markers: &["IoType:", "Data Verification", "written bytes :", "read bytes :", "xfer_type"],
+        markers: &[
+            "IoType:",
+            "Data Verification",
+            "written bytes :",
+            "read bytes :",
+            "xfer_type",
+            "exiting gdsio",
+        ],
         asked_by: &["gdsio", "gdsio_verify"],
         probes: &[Probe::by_hand("/usr/local/cuda/gds/tools/gdsio -f FILE -d 0 -w 1 -s 64M -i 1M -x 0 -I 1")],
         ..Info::DEFAULT
@@ -105,7 +112,13 @@ impl Format for Gdsio {
             }
         }
         let step = Self::INFO.asking(section);
-        if step.is_none() && run.results.is_empty() && run.targets.is_empty() {
+        // Other programs print some of the same failures.
+        let is_own = |line: &Span| line.text().contains("IoType:") || line.text().contains("exiting gdsio");
+        if step.is_none()
+            && run.results.is_empty()
+            && run.targets.is_empty()
+            && !run.failure.as_ref().is_some_and(is_own)
+        {
             return;
         }
         let is_help = lines.iter().any(|line| line.trimmed().to_ascii_lowercase().starts_with("usage"));
