@@ -13,6 +13,7 @@ pub mod gds;
 pub mod host;
 pub mod k8s;
 pub mod layout;
+mod literals;
 pub mod log;
 pub mod lustre;
 pub mod manifest;

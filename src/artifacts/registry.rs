@@ -2,8 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-
+use super::literals::Literals;
 use super::{
     Format, Info, Reader, bench, clients, gds, host, k8s, log, lustre, manifest, mounts, net, nfs, pci,
 };
@@ -98,13 +97,12 @@ pub static FORMATS: &[Entry] = &[
     entry::<k8s::OperatorLog>(),
 ];
 
-/// All markers in one automaton, with the index of each one's format.
-static MARKERS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
+/// All markers, with the index of each one's format.
+static MARKERS: LazyLock<(Literals, Vec<usize>)> = LazyLock::new(|| {
     let markers = FORMATS.iter().enumerate();
     let markers = markers.flat_map(|(at, entry)| entry.info.markers.iter().map(move |m| (*m, at)));
     let (literals, owners): (Vec<&str>, Vec<usize>) = markers.unzip();
-    let automaton = AhoCorasick::builder().kind(Some(AhoCorasickKind::DFA)).build(literals);
-    (automaton.expect("the markers are few and short"), owners)
+    (Literals::new(literals), owners)
 });
 
 pub fn info_named(name: &str) -> Option<&'static Info> {
@@ -136,13 +134,13 @@ pub fn read_text(text: &str, out: &mut Reader) {
 
 /// Runs the parser of each format that the section may hold. Logs are read apart.
 pub(super) fn read_section(section: &Section, out: &mut Reader) {
-    let (automaton, owners) = &*MARKERS;
+    let (literals, owners) = &*MARKERS;
     let mut marked = vec![false; FORMATS.len()];
     // The file's name is searched too, for the few files that are just a number or empty.
     let name = format!("/{}\n", out.file());
     let texts = section.lines.iter().map(|line| &*line.text).chain([&name[..]]);
-    for found in texts.flat_map(|text| automaton.find_overlapping_iter(text)) {
-        marked[owners[found.pattern()]] = true;
+    for (index, _) in texts.flat_map(|text| literals.find(text)) {
+        marked[owners[index]] = true;
     }
     for (entry, marked) in FORMATS.iter().zip(marked) {
         if marked || entry.info.asking(section).is_some() {

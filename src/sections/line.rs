@@ -18,7 +18,8 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     pub fn new(number: u64, supplied: &'a str) -> Line<'a> {
         let raw = strip_escapes(supplied);
-        let text = if supplied.contains(['\u{8}', '\r']) { as_displayed(supplied) } else { raw.clone() };
+        let is_edited = memchr::memchr2(0x08, b'\r', supplied.as_bytes()).is_some();
+        let text = if is_edited { as_displayed(supplied) } else { raw.clone() };
         Line { number, raw, text, unterminated: false }
     }
 
@@ -57,7 +58,9 @@ impl<'a> Line<'a> {
 
 /// Removes terminal escape sequences and control characters.
 pub fn strip_escapes(line: &str) -> Cow<'_, str> {
-    if !line.bytes().any(|byte| byte < 0x20 && byte != b'\t' || byte == 0x7f || byte == 0xc2) {
+    let is_odd = |byte: u8| byte < 0x20 && byte != b'\t' || byte == 0x7f || byte == 0xc2;
+    // Unlike `any`, a fold has no early exit, and so is vectorised.
+    if line.bytes().fold(0, |seen, byte| seen | u8::from(is_odd(byte))) == 0 {
         return Cow::Borrowed(line);
     }
     let printable = without_sequences(line).filter_map(|c| match c {

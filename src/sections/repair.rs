@@ -35,7 +35,7 @@ fn repair(line: &mut Line) -> bool {
     if !line.text.is_ascii() {
         line.text = line.text.chars().filter_map(plain_character).collect();
     }
-    if line.text.bytes().any(|byte| matches!(byte, b'&' | b'<' | b'\\')) {
+    if memchr::memchr3(b'&', b'<', b'\\', line.text.as_bytes()).is_some() {
         for (entity, plain) in ENTITIES {
             if line.text.contains(entity) {
                 line.text = Cow::Owned(line.text.replace(entity, plain));

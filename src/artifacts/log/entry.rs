@@ -95,7 +95,9 @@ fn source_tag(text: &str) -> IResult<&str, &str> {
 
 fn cufile(line: &str) -> Option<Entry<'_>> {
     let (mut rest, time) = cufile_time(line).unwrap_or((line, None));
+    // `find` prepares a searcher on each call, which `contains` does not for so short a text.
     if time.is_none()
+        && line.contains("[pid=")
         && let Some(at) = line[..line.floor_char_boundary(200)].find("[pid=")
     {
         // Something stands in front: an application's own prefix, or a file name from grep.

@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use regex::bytes::{Regex, RegexBuilder};
 
+use crate::artifacts::literals::Literals;
 use crate::source::{LogSource, MessageId, MessageSpec, Stage};
 
 pub const FIRST_MESSAGE: &str = "driver open invoked";
@@ -110,7 +110,7 @@ pub struct MessageSet {
     /// Compiled on the first hit. Compiling them all would cost more than a small analysis.
     regexes: Vec<OnceLock<Option<Regex>>>,
     /// Every fragment of every message, and the message that each belongs to.
-    fragments: OnceLock<(Option<AhoCorasick>, Vec<FragmentOwner>)>,
+    fragments: OnceLock<(Literals, Vec<FragmentOwner>)>,
 }
 
 /// A message, and the position of a fragment among its own.
@@ -149,19 +149,17 @@ impl MessageSet {
 
     /// Each fragment that occurs in `message`, with its message and its offset.
     pub(super) fn find<'a>(&'a self, message: &'a str) -> impl Iterator<Item = (MessageId, &'a str, usize)> {
-        let (automaton, owners) = self.fragments.get_or_init(|| {
+        let (literals, owners) = self.fragments.get_or_init(|| {
             let specs = self.specs.iter().enumerate();
             let owners: Vec<_> = specs
                 .flat_map(|(id, spec)| (0..spec.text.len()).map(move |at| (MessageId(id), at)))
                 .collect();
             let texts = owners.iter().map(|(id, at)| &self.spec(*id).text[*at]);
-            (AhoCorasick::builder().kind(Some(AhoCorasickKind::DFA)).build(texts).ok(), owners)
+            (Literals::new(texts), owners)
         });
-        automaton.iter().flat_map(move |automaton| automaton.find_overlapping_iter(message)).map(
-            move |found| {
-                let (id, at) = owners[found.pattern()];
-                (id, &self.spec(id).text[at][..], found.start())
-            },
-        )
+        literals.find(message).into_iter().map(move |(index, place)| {
+            let (id, at) = owners[index];
+            (id, &self.spec(id).text[at][..], place.start)
+        })
     }
 }
