@@ -40,6 +40,8 @@ pub struct DataPath {
     pub proof: Fact<Vec<Measurement>>,
     pub submitted: Fact<Option<Measurement>>,
     pub flat: Fact<Option<Measurement>>,
+    /// A test of which nvidia-fs counted only a part, without an error.
+    pub partial: Fact<Option<Measurement>>,
     /// cuFile's own counts, over both directions.
     pub requests: Fact<Requests>,
     /// Undated observations that contradict each other, by what they are about.
@@ -195,6 +197,16 @@ impl DataPath {
                             found.moment.is_before(&proof.moment)
                                 || proof.basis == Basis::Statistics && proof.direction == found.direction
                         })
+                },
+                NvfsStats::NEED,
+            ),
+            partial: first(
+                &|found| {
+                    found.outcome == Outcome::Mixed
+                        && found.basis.is_node_wide()
+                        && found.errors == 0
+                        && found.mib.zip(found.expected_mib).is_some_and(|(mib, expected)| mib < expected)
+                        && !proof.iter().any(|proof| proof.direction == found.direction)
                 },
                 NvfsStats::NEED,
             ),

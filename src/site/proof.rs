@@ -82,6 +82,8 @@ pub fn proof(
 ) -> Vec<Measurement> {
     let holds = |proof: &&&Measurement| match proof.basis {
         _ if proof.outcome != Outcome::Direct => false,
+        // Known by its path to be in memory, so the counts are another job's.
+        _ if target.storage == Some(Storage::Other) && target.mount.is_none() => false,
         Basis::FallbackOff => {
             // These go through POSIX by configuration, even with fallback off.
             let may_be_opt_in =

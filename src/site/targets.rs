@@ -176,7 +176,9 @@ fn mark(targets: &mut Vec<Target>, clues: &Clues, path: &str, interest: Interest
             let folder = path
                 .rsplit_once('/')
                 .map(|(folder, name)| if name.contains('.') && !folder.is_empty() { folder } else { path });
-            targets.push(Target { file: folder.map(str::to_owned), ..Target::of_type(None, interest) });
+            // /dev/shm is a tmpfs on every system, so it needs no mount table.
+            let storage = path.starts_with("/dev/shm/").then_some(Storage::Other);
+            targets.push(Target { file: folder.map(str::to_owned), ..Target::of_type(storage, interest) });
         }
     }
 }

@@ -55,3 +55,8 @@ fn the_rdma_cgroup_is_no_data_path() {
     assert_eq!(report.summary.verdict, Verdict::Unknown);
     assert!(report.findings.is_empty());
 }
+
+#[test]
+fn another_job_s_counts_do_not_prove_a_test_in_memory() {
+    assert_ne!(verdict(&SESSION.replace("-D /mnt/corpus/", "-D /dev/shm/")), Verdict::Proven);
+}
