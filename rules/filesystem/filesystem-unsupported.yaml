@@ -11,6 +11,8 @@ applies:
 cases:
   - when: ["shown(path.storage) == 'other'", "shown(path.mount.fstype) not in [none, 'ext4', 'xfs']", not shown(path.mount.device_fault)]
     message: "{{ path.name }} is on {{ path.mount.fstype or path.mount.source }}, for which cuFile has no direct route."
+  - when: ["shown(path.storage) == 'other'", "path.name is startingwith('/dev/shm')"]
+    message: "{{ path.name }} is in memory, on tmpfs, for which cuFile has no direct route."
   - when: [log.no_device]
     message: >-
       The file is on a file system with no block device under it, such as a container's overlay
@@ -32,3 +34,8 @@ tests:
   - name: a tmpfs that nothing uses
     input: "tmpfs on /run type tmpfs (rw,nosuid)\n"
     expect: quiet
+  - name: /dev/shm needs no mount table
+    input: |
+      $ gdsio -f /dev/shm/t.bin -x 0 -I 1
+      IoType: WRITE XferType: GPUD Threads: 1 DataSetSize: 65536/65536(KiB) IOSize: 1024(KiB) Throughput: 1.2 GiB/sec
+    expect: error

@@ -193,10 +193,18 @@ fn mark_touched(targets: &mut Vec<Target>, clues: &Clues) {
         .flat_map(|run| &run.model.targets);
     let checked = clues.own.all::<Gdscheck>().filter_map(|report| report.model.file.as_ref());
     let logged = || clues.logged.iter().filter(|logged| logged.standing != Standing::Superseded);
-    let paths =
-        used.chain(checked).map(|path| &path.value).chain(logged().filter_map(|logged| logged.file.as_ref()));
+    let paths = used
+        .clone()
+        .chain(checked)
+        .map(|path| &path.value)
+        .chain(logged().filter_map(|logged| logged.file.as_ref()));
     for path in paths.filter(|path| path.starts_with('/')).collect::<BTreeSet<_>>() {
         mark(targets, clues, path, Interest::Touched);
+    }
+    // Where the path alone tells the storage, the command that names it is the evidence.
+    for target in targets.iter_mut().filter(|target| target.storage.is_some() && target.spans.is_empty()) {
+        target.spans =
+            Vec::from_iter(used.clone().find(|path| target.holds(path)).map(|path| path.span.clone()));
     }
     for logged in logged() {
         if let Some(mount) = logged.device.as_ref().and_then(|device| clues.mounts.of_device(device)) {
