@@ -84,3 +84,25 @@ fn a_policy_that_breaks_off_does_not_show_gds_disabled() {
     let report = analyze(policy);
     assert!(report.findings.is_empty() && !report.problems.is_empty(), "{:?}", report.findings);
 }
+
+#[test]
+fn output_with_nothing_of_interest_is_still_recognised() {
+    for (text, kind) in [
+        ("filename:       /lib/modules/6.8.0/kernel/fs/fuse/cuse.ko\nlicense:        GPL\n", "modinfo"),
+        (
+            "IoType: READ XferType: CPUONLY Threads: 1 DataSetSize: 64/64(KiB) IOSize: 64(KiB) Throughput: -0.000003 GiB/sec, Avg_Latency: 0.0 usecs ops: 1 total_time -9.5 secs\n",
+            "gdsio",
+        ),
+        ("modinfo: ERROR: Module alias vt not found.\n", "modinfo"),
+    ] {
+        assert_eq!(analyze(text).artifacts[0].kind, kind);
+    }
+}
+
+#[test]
+fn a_missing_module_does_not_show_that_fallback_is_off() {
+    let log = " 09-11-2026 14:02:51:7 [pid=1 tid=1] ERROR  cufio-drv:625 nvidia-fs.ko driver not loaded\n";
+    let summary = analyze(log).summary;
+    assert_eq!(summary.cause.as_deref(), Some("nvidia-fs-not-loaded"));
+    assert!(!summary.headline.contains("Fallback is off"));
+}

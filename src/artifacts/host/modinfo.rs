@@ -46,6 +46,9 @@ impl Format for Modinfo {
             .content()
             .filter(|line| line.trimmed().starts_with("mod") && line.text.contains(" not found"))
         {
+            if line.trimmed().starts_with("modinfo: ") {
+                out.span(line);
+            }
             let name = line.text.split_once(": Module ").and_then(|(_, rest)| rest.split(' ').next());
             let name = name.map(|name| name.replace('-', "_")).filter(|name| WATCHED.contains(&&name[..]));
             modinfo.not_found.extend(name.map(|name| out.seen(line, name)));
@@ -60,6 +63,8 @@ fn module_file(record: &[Line], out: &mut Reader) -> Option<ModuleFile> {
     };
     let (line, path) = field("filename")?;
     let name = path.rsplit('/').next()?.split_once(".ko")?.0.replace('-', "_");
+    // A module that is of no interest still shows what the text is.
+    out.span(line);
     WATCHED.contains(&&name[..]).then(|| ModuleFile {
         name,
         path: out.seen(line, path.to_owned()),
