@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use super::Judged;
 use crate::engine::Status;
-use crate::model::{Benchmark, ScopeSummary, TreeRow};
+use crate::model::{Benchmark, ScopeSummary};
 use crate::rules::{RuleSet, Severity};
-use crate::site::stack;
 use crate::source::Fact;
 
 pub(super) fn summary(judged: &Judged, rules: &RuleSet) -> ScopeSummary {
@@ -26,13 +25,6 @@ pub(super) fn summary(judged: &Judged, rules: &RuleSet) -> ScopeSummary {
             Status::NotApplicable | Status::Fired => {}
         }
     }
-    let row = |row: &stack::TreeRow| TreeRow {
-        depth: row.depth,
-        address: row.address.clone(),
-        label: row.label.clone(),
-        link: row.link.clone(),
-        flaw: row.flaw.clone(),
-    };
     ScopeSummary {
         scope: scope.id.to_string(),
         node: scope.node.as_ref().map(ToString::to_string),
@@ -41,7 +33,7 @@ pub(super) fn summary(judged: &Judged, rules: &RuleSet) -> ScopeSummary {
         environment: environment(judged),
         passed,
         not_checked,
-        pcie: scope.stack.tree.iter().map(row).collect(),
+        pcie: scope.stack.tree.clone(),
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Evidence;
 use crate::engine::Verdict;
+use crate::site::stack::TreeRow;
 use crate::source::Route;
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -52,15 +53,6 @@ pub struct Hop {
     pub narrowest: bool,
     /// Whether the cause of a blocked path lies here.
     pub broken: bool,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct TreeRow {
-    pub depth: usize,
-    pub address: String,
-    pub label: String,
-    pub link: Option<String>,
-    pub flaw: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use comparison::{Comparison, Difference, Side};
-pub use details::{Benchmark, Event, Hop, Input, Letterhead, ScopeSummary, SignOff, TreeRow};
+pub use details::{Benchmark, Event, Hop, Input, Letterhead, ScopeSummary, SignOff};
 pub use hosts::{fold_scopes, scope_label};
 
 use crate::engine::Verdict;

@@ -14,7 +14,8 @@ mod ports;
 mod traits;
 mod tree;
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::mounts::Mounts;
 use super::observed::Observations;
@@ -92,7 +93,8 @@ pub struct Hop {
     pub ceiling: Option<f64>,
 }
 
-#[derive(Debug, Clone)]
+// The JSON report holds these as they are, so the fields are stable.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TreeRow {
     pub depth: usize,
     pub address: String,
