@@ -7,5 +7,6 @@ mod markup;
 mod pastes;
 mod proof;
 mod properties;
+mod released;
 mod samples;
 mod support;
