@@ -24,23 +24,25 @@ mod cli;
 mod collect;
 mod diff;
 mod engine;
+mod facts;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
 mod model;
+mod placement;
 mod policy;
 mod redact;
 mod report;
 mod rules;
 mod sections;
-mod site;
 mod source;
+mod verdict;
 
 pub use analyze::{Analysis, Error, Input};
 #[doc(hidden)]
 pub use cli::main;
-pub use engine::Verdict;
 pub use model::{Artifact, DataPath, Evidence, Finding, Missing, Problem, Report, Summary};
 pub use report::Format;
 pub use rules::{Confidence, Severity};
 pub use source::{Route, Storage};
+pub use verdict::Verdict;

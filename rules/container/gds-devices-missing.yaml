@@ -1,6 +1,7 @@
 id: gds-devices-missing
 title: No /dev/nvidia-fs
 severity: error
+hop: container
 closes: [nvfs]
 depth: 4
 explains: [compat-mode-active]

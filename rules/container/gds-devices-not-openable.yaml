@@ -1,6 +1,7 @@
 id: gds-devices-not-openable
 title: The GDS devices cannot be opened
 severity: error
+hop: container
 closes: [nvfs]
 depth: 4
 explains: [compat-mode-active]

@@ -1,6 +1,7 @@
 id: nvidia-fs-sidecar-failing
 title: nvidia-fs-ctr is failing
 severity: error
+hop: container
 closes: [nvfs]
 depth: 5
 host_wide: true

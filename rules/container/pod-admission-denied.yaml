@@ -1,6 +1,7 @@
 id: pod-admission-denied
 title: Admission rejects the pod
 severity: error
+hop: container
 depth: 9
 explains: [scc-conflicts-with-pod, gds-devices-not-openable]
 applies:

@@ -1,6 +1,7 @@
 id: rdma-devices-missing
 title: The container has no RDMA devices
 severity: error
+hop: container
 depth: 5
 explains: [userspace-rdma-unavailable]
 for_each: { path: paths }

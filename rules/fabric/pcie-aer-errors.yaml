@@ -1,6 +1,7 @@
 id: pcie-aer-errors
 title: PCIe errors on the data path
 severity: warning
+hop: NIC
 depth: 7
 host_wide: true
 explains: [direct-io-failed]

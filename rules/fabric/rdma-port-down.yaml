@@ -1,6 +1,7 @@
 id: rdma-port-down
 title: An RDMA port is down
 severity: warning
+hop: NIC
 depth: 6
 explains: [lnet-interface-down, lnet-peer-unreachable, lustre-target-unreachable, mount-failed, direct-io-failed]
 for_each: { path: paths, port: path.stack.down_ports }

@@ -1,6 +1,7 @@
 id: block-device-unsupported
 title: The block device has no direct route
 severity: error
+hop: mount
 depth: 4
 explains: [no-direct-route]
 for_each: { path: paths }

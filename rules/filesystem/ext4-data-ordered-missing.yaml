@@ -1,6 +1,7 @@
 id: ext4-data-ordered-missing
 title: cuFile cannot see data=ordered on ext4
 severity: error
+hop: mount
 depth: 3
 explains: [file-fell-back, file-registration-failed]
 for_each: { path: paths }

@@ -1,6 +1,7 @@
 id: filesystem-unsupported
 title: The file system has no direct route
 severity: error
+hop: mount
 depth: 4
 explains: [file-fell-back, file-registration-failed]
 for_each: { path: paths }

@@ -1,6 +1,7 @@
 id: nvme-integrity-metadata
 title: The NVMe namespace is formatted with metadata
 severity: error
+hop: mount
 depth: 4
 explains: [direct-io-failed, file-fell-back, file-registration-failed]
 for_each: { path: paths }

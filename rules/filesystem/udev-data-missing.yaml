@@ -1,6 +1,7 @@
 id: udev-data-missing
 title: udev has no record of the block device
 severity: error
+hop: mount
 depth: 4
 explains: [file-fell-back, file-registration-failed]
 for_each: { path: paths }

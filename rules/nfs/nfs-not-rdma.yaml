@@ -1,6 +1,7 @@
 id: nfs-not-rdma
 title: NFS is not mounted over RDMA
 severity: error
+hop: transport
 depth: 4
 explains: [no-direct-route]
 for_each: { path: paths }

@@ -1,6 +1,7 @@
 id: beegfs-over-tcp
 title: BeeGFS runs over TCP
 severity: error
+hop: transport
 depth: 4
 explains: [no-direct-route, direct-io-failed]
 for_each: { path: paths }

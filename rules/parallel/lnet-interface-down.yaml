@@ -1,6 +1,7 @@
 id: lnet-interface-down
 title: An LNet interface is down
 severity: error
+hop: transport
 depth: 5
 explains: [lnet-peer-unreachable, lustre-target-unreachable, mount-failed, direct-io-failed]
 for_each: { path: paths }

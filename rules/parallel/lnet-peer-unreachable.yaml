@@ -1,6 +1,7 @@
 id: lnet-peer-unreachable
 title: An LNet peer does not answer
 severity: error
+hop: transport
 depth: 4
 explains: [lustre-target-unreachable, mount-failed, direct-io-failed]
 for_each: { path: paths }

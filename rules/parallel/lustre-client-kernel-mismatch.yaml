@@ -1,6 +1,7 @@
 id: lustre-client-kernel-mismatch
 title: The Lustre client is built for another kernel
 severity: error
+hop: transport
 depth: 6
 explains: [mount-failed, lustre-hooks-missing, no-direct-route]
 for_each: { path: paths }

@@ -1,6 +1,7 @@
 id: lustre-over-tcp
 title: Lustre runs over TCP
 severity: error
+hop: transport
 depth: 4
 explains: [no-direct-route, direct-io-failed]
 for_each: { path: paths }

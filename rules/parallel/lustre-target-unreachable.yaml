@@ -1,6 +1,7 @@
 id: lustre-target-unreachable
 title: A Lustre target is not connected
 severity: error
+hop: transport
 depth: 3
 explains: [direct-io-failed]
 for_each: { path: paths }

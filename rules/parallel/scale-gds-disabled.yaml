@@ -1,6 +1,7 @@
 id: scale-gds-disabled
 title: Storage Scale has GDS or RDMA off
 severity: error
+hop: transport
 depth: 4
 explains: [no-direct-route, direct-io-failed]
 for_each: { path: paths }

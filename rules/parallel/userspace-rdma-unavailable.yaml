@@ -1,6 +1,7 @@
 id: userspace-rdma-unavailable
 title: Userspace RDMA is not available
 severity: error
+hop: transport
 depth: 4
 explains: [no-direct-route, direct-io-failed]
 for_each: { path: paths }

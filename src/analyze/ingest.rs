@@ -12,7 +12,7 @@ use crate::artifacts::log::MessageSet;
 use crate::artifacts::manifest::Manifest;
 use crate::bundle::{self, Naming, Visitor};
 use crate::model;
-use crate::site::{Member, Placed, ScopeId};
+use crate::placement::{Member, Placed, ScopeId};
 use crate::source::{FileName, Problem};
 
 /// Called with the size of each piece of input that is read.

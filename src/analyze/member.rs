@@ -2,11 +2,12 @@
 
 use std::io::{self, Read};
 
-use crate::artifacts::log::{MessageSet, Stream, is_mostly_log};
-use crate::artifacts::{Parsed, Reader, read_text};
+use crate::artifacts::k8s::OperatorLog;
+use crate::artifacts::log::{ConsoleLog, CufileLog, KernelLog, MessageSet, Stream, is_mostly_log};
+use crate::artifacts::{Format, Parsed, Reader, read_text};
 use crate::bundle::{Chunks, decode, open_text};
 use crate::sections;
-use crate::source::{FileName, Problem};
+use crate::source::{ArtifactKind, FileName, Problem};
 
 /// Any file up to this size is read whole, with every repair.
 const SMALL: usize = 1 << 20;
@@ -16,6 +17,7 @@ const MAX_DOCUMENT: usize = 256 << 20;
 /// Each line of a document costs about a hundred bytes while it is parsed.
 const MAX_DOCUMENT_LINES: usize = 4_000_000;
 const HEAD: usize = 32 << 10;
+const LOGS: [ArtifactKind; 4] = [CufileLog::KIND, KernelLog::KIND, ConsoleLog::KIND, OperatorLog::KIND];
 
 /// What came of a file.
 #[derive(Default)]
@@ -96,10 +98,7 @@ fn bulk_of(head: &str, file: &FileName, messages: &MessageSet) -> Bulk {
     let has_artifact = || {
         let mut trial = Reader::new(file, messages);
         read_text(head, &mut trial);
-        trial
-            .emitted()
-            .iter()
-            .any(|artifact| !artifact.info.name.ends_with("-log") && artifact.info.name != "console-errors")
+        trial.emitted().iter().any(|artifact| !LOGS.contains(&artifact.info.kind()))
     };
     if !is_mostly_log(head) && (head.contains("apiVersion") || has_artifact()) {
         Bulk::Document

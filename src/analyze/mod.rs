@@ -13,10 +13,11 @@ pub use ingest::{Ingested, Progress};
 pub use input::{Input, Source};
 
 use crate::assemble::{self, Reading};
-use crate::engine::{self, Outcome, Thresholds};
+use crate::engine::{self, Evaluation, Thresholds};
+use crate::facts::Site;
 use crate::model::Report;
+use crate::placement::{Hints, Placement};
 use crate::rules::RuleSet;
-use crate::site::{Hints, Site};
 
 /// An analysis of one or more bundles.
 ///
@@ -45,7 +46,7 @@ pub struct Analysis {
 pub struct Examined {
     pub ingested: Ingested,
     pub site: Site,
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<Evaluation>,
 }
 
 impl Analysis {
@@ -100,7 +101,11 @@ impl Analysis {
         }
         let mut hints = self.hints.clone();
         hints.collected = ingested.declared_scopes();
-        let site = Site::build(&ingested.artifacts, &ingested.members, &hints, &rules.messages);
+        let site = Site::build(
+            Placement::new(&ingested.artifacts, &ingested.members, &hints),
+            &hints,
+            &rules.messages,
+        );
         let outcomes = engine::evaluate(&site, rules, &self.thresholds, self.traced.as_deref())?;
         Ok(Examined { ingested, site, outcomes })
     }
@@ -121,7 +126,7 @@ impl Examined {
 
 /// The built-in rules, with those in some folders.
 pub fn load_rules(folders: &[PathBuf]) -> Result<RuleSet, Error> {
-    let mut own = std::collections::BTreeMap::new();
+    let mut team = std::collections::BTreeMap::new();
     for folder in folders {
         let files = rule_files(folder)?;
         if files.is_empty() {
@@ -133,10 +138,10 @@ pub fn load_rules(folders: &[PathBuf]) -> Result<RuleSet, Error> {
         for path in files {
             // A file that is named twice, as by the config and by a flag, is one rule.
             let real = path.canonicalize().unwrap_or_else(|_| path.clone());
-            own.insert(real, (path.to_string_lossy().into_owned(), read_text(&path)?));
+            team.insert(real, (path.to_string_lossy().into_owned(), read_text(&path)?));
         }
     }
-    Ok(RuleSet::load(own.into_values().collect())?)
+    Ok(RuleSet::load(team.into_values().collect())?)
 }
 
 pub fn rule_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {

@@ -7,13 +7,12 @@ use serde::Serialize;
 
 use super::Reader;
 use crate::sections::{Place, Section, Step};
-use crate::source::{FileName, Need, Timestamp};
+use crate::source::{ArtifactKind, FileName, Timestamp};
 
 /// A kind of artifact. The implementing type is its model.
 pub trait Format: Serialize + Send + Sync + 'static {
     const INFO: &'static Info;
-    /// What a fact gives as its reason for being unknown when this artifact is absent.
-    const NEED: Need = Need(Self::INFO.name);
+    const KIND: ArtifactKind = Self::INFO.kind();
 
     /// Reads a section that holds one of the markers, or whose command asks for this format.
     /// The section may hold other things too, so lines that do not fit are passed over.
@@ -86,6 +85,10 @@ impl Info {
         checked: Checked::RealOutput,
         site_wide: false,
     };
+
+    pub const fn kind(&self) -> ArtifactKind {
+        ArtifactKind::named(self.name)
+    }
 
     /// The step of a section's command that asks for this format.
     pub fn asking<'a>(&self, section: &'a Section) -> Option<&'a Step> {

@@ -52,8 +52,8 @@ impl Literals {
         for (start, prefix) in line.as_bytes().array_windows().enumerate() {
             let slot = slot(*prefix);
             if self.is_used[slot] {
-                let from = self.by_slot.partition_point(|(own, _)| *own < slot);
-                let candidates = self.by_slot[from..].iter().take_while(|(own, _)| *own == slot);
+                let from = self.by_slot.partition_point(|(item, _)| *item < slot);
+                let candidates = self.by_slot[from..].iter().take_while(|(item, _)| *item == slot);
                 candidates.for_each(|(_, index)| test(*index, start));
             }
         }

@@ -26,7 +26,7 @@ pub mod units;
 
 pub use format::{Artifact, Checked, Format, Info, Origin, Probe};
 pub use reader::{Parsed, Reader};
-pub use registry::{FORMATS, info_named, read_text};
+pub use registry::{FORMATS, info_of, read_text};
 pub use tokens::PciAddress;
 
 #[cfg(test)]

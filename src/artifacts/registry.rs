@@ -7,18 +7,19 @@ use super::{
     Format, Info, Reader, bench, clients, gds, host, k8s, log, lustre, manifest, mounts, net, nfs, pci,
 };
 use crate::sections::{self, Section};
+use crate::source::ArtifactKind;
 
-pub struct Entry {
+pub struct Registered {
     pub info: &'static Info,
     parse: fn(&Section, &mut Reader),
 }
 
-const fn entry<F: Format>() -> Entry {
-    Entry { info: F::INFO, parse: F::parse }
+const fn entry<F: Format>() -> Registered {
+    Registered { info: F::INFO, parse: F::parse }
 }
 
 /// Every format. The collector and the documentation follow this order.
-pub static FORMATS: &[Entry] = &[
+pub static FORMATS: &[Registered] = &[
     entry::<manifest::Manifest>(),
     entry::<host::Uname>(),
     entry::<host::OsRelease>(),
@@ -105,8 +106,8 @@ static MARKERS: LazyLock<(Literals, Vec<usize>)> = LazyLock::new(|| {
     (Literals::new(literals), owners)
 });
 
-pub fn info_named(name: &str) -> Option<&'static Info> {
-    FORMATS.iter().map(|entry| entry.info).find(|info| info.name == name)
+pub fn info_of(kind: ArtifactKind) -> Option<&'static Info> {
+    FORMATS.iter().map(|entry| entry.info).find(|info| info.kind() == kind)
 }
 
 /// Reads a whole file.

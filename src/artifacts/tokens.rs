@@ -47,6 +47,8 @@ impl fmt::Display for PciAddress {
     }
 }
 
+crate::source::read_as!(PciAddress => String);
+
 impl Serialize for PciAddress {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)

@@ -20,6 +20,6 @@ pub fn real(text: &str) -> Option<f64> {
 pub fn bytes(text: &str) -> Option<f64> {
     let (value, unit) = split_real(text)?;
     let letter = unit.trim_start().chars().next().map(|letter| letter.to_ascii_uppercase());
-    let power = (1..).zip("KMGTP".chars()).find(|(_, own)| Some(*own) == letter);
+    let power = (1..).zip("KMGTP".chars()).find(|(_, item)| Some(*item) == letter);
     Some(value * KIB.powi(power.map_or(0, |(power, _)| power)))
 }

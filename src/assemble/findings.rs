@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Judged;
-use crate::engine::{self, Lowered};
 use crate::model::{Action, Evidence, Finding};
-use crate::rules::{Effect, RuleSet};
+use crate::rules::{Effect, Fired, Lowered, RuleSet};
 
 pub(super) fn all(judged: &[Judged], rules: &RuleSet, cause: Option<&str>) -> Vec<Finding> {
-    let mut findings: Vec<(&engine::Finding, Finding)> = Vec::new();
+    let mut findings: Vec<(&Fired, Finding)> = Vec::new();
     let mut replicas: BTreeMap<_, usize> = BTreeMap::new();
     for Judged { scope, outcome, .. } in judged {
         let family = scope.container().and_then(|container| container.family.as_ref());
@@ -42,7 +41,7 @@ pub(super) fn all(judged: &[Judged], rules: &RuleSet, cause: Option<&str>) -> Ve
     findings.into_iter().map(|(_, finding)| finding).collect()
 }
 
-fn finding(found: &engine::Finding, scope: String, rules: &RuleSet) -> Finding {
+fn finding(found: &Fired, scope: String, rules: &RuleSet) -> Finding {
     let rule = &rules.rules[found.rule].file;
     // History needs no action.
     let what = found.fix.clone().filter(|_| found.lowered != Some(Lowered::Superseded));

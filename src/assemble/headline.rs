@@ -1,15 +1,18 @@
 //! The first sentences of a report.
 
 use super::Judged;
-use crate::engine::{PathOutcome, Verdict};
+use crate::artifacts::Format;
+use crate::artifacts::gds::Gdscheck;
+use crate::facts::PathFacts;
 use crate::model::{Summary, fold_scopes, scope_label};
 use crate::rules::{Confidence, RuleSet, Severity};
-use crate::site::DataPath;
+use crate::source::HopKind;
+use crate::verdict::{PathVerdict, Verdict};
 
 pub(super) fn summary(judged: &[Judged], rules: &RuleSet) -> Summary {
     let counted: Vec<&Judged> = judged.iter().filter(|judged| judged.counts).collect();
     let verdict = counted.iter().map(|judged| judged.outcome.verdict).min().unwrap_or(Verdict::Unknown);
-    let worst: Vec<(&Judged, &DataPath, &PathOutcome)> = (counted.iter())
+    let worst: Vec<(&Judged, &PathFacts, &PathVerdict)> = (counted.iter())
         .flat_map(|judged| {
             judged
                 .scope
@@ -20,7 +23,7 @@ pub(super) fn summary(judged: &[Judged], rules: &RuleSet) -> Summary {
         })
         .filter(|(_, _, outcome)| outcome.of_interest && outcome.verdict == verdict)
         .collect();
-    let rule_of = |outcome: &PathOutcome| outcome.basis.as_ref().map(|finding| finding.rule);
+    let rule_of = |outcome: &PathVerdict| outcome.basis.as_ref().map(|finding| finding.rule);
     let mut tally = vec![0usize; rules.rules.len()];
     worst.iter().filter_map(|(_, _, outcome)| rule_of(outcome)).for_each(|rule| tally[rule] += 1);
     // Of several causes, a real one leads before a symptom, and then the one that most paths share.
@@ -44,7 +47,7 @@ pub(super) fn summary(judged: &[Judged], rules: &RuleSet) -> Summary {
         .filter(|(judged, ..)| judged.scope.id == lead.scope.id)
         .map(|(_, path, _)| &path.name[..])
         .collect();
-    names.retain(|name| *name != DataPath::UNNAMED);
+    names.retain(|name| *name != PathFacts::UNNAMED);
     let ids: Vec<String> = alike
         .iter()
         .map(|(judged, ..)| judged.scope.id.to_string())
@@ -117,7 +120,7 @@ fn listed(names: &[&str]) -> String {
 /// Why nothing decides a scope.
 pub(super) fn undecided(judged: &Judged) -> String {
     let scope = judged.scope;
-    let tried = scope.failed.iter().find(|(artifact, _)| artifact.is_none_or(|name| name == "gdscheck"));
+    let tried = scope.failed.iter().find(|(artifact, _)| artifact.is_none_or(|kind| kind == Gdscheck::KIND));
     match tried {
         Some((Some(_), outcome)) => format!("gdscheck was tried, and {}.", outcome.describe()),
         Some((None, outcome)) if scope.collected.len() == 1 => {
@@ -127,7 +130,7 @@ pub(super) fn undecided(judged: &Judged) -> String {
             "A manifest cannot show whether the devices arrive.".to_owned()
         }
         _ if scope.collected.is_empty() => "Nothing could be read from it.".to_owned(),
-        _ if scope.collected.contains("gdscheck") => {
+        _ if scope.collected.contains(&Gdscheck::KIND) => {
             "The gdscheck output has no row that settles it.".to_owned()
         }
         _ if !scope.platform.has_gpu && !scope.uses_gds && scope.driver.loaded.is(false) => {
@@ -157,7 +160,7 @@ fn details(lead: &Judged, cause: usize, all: &[Judged], rules: &RuleSet) -> Vec<
     });
     // The node's proof clears the storage only if it is of the mount that the container uses.
     let shares_mount = |node: &&Judged| {
-        let source = |path: &DataPath| path.mount.value().map(|mount| mount.source.clone());
+        let source = |path: &PathFacts| path.mount.value().map(|mount| mount.source.clone());
         let mut proven = node
             .scope
             .paths
@@ -165,7 +168,7 @@ fn details(lead: &Judged, cause: usize, all: &[Judged], rules: &RuleSet) -> Vec<
             .zip(&node.outcome.paths)
             .filter(|(_, outcome)| outcome.verdict == Verdict::Proven);
         proven.any(|(path, _)| {
-            source(path).is_some() && lead.scope.paths.iter().any(|own| source(own) == source(path))
+            source(path).is_some() && lead.scope.paths.iter().any(|item| source(item) == source(path))
         })
     };
     let sentences = [
@@ -173,12 +176,14 @@ fn details(lead: &Judged, cause: usize, all: &[Judged], rules: &RuleSet) -> Vec<
         (!others.is_empty()).then(|| format!("It is not the only blocker. Also: {}.", others.join("; "))),
         (rules.rules[cause].file.symptom && likely.is_none())
             .then(|| "That is a symptom: the bundle does not show its cause.".to_owned()),
-        node.filter(shares_mount).filter(|_| rules.rules[cause].family == "container").map(|node| {
-            format!(
-                "The same storage is proven on {}, so leave the storage and the network alone.",
-                scope_label(&node.scope.id.to_string())
-            )
-        }),
+        node.filter(shares_mount).filter(|_| rules.rules[cause].file.hop == Some(HopKind::Container)).map(
+            |node| {
+                format!(
+                    "The same storage is proven on {}, so leave the storage and the network alone.",
+                    scope_label(&node.scope.id.to_string())
+                )
+            },
+        ),
     ];
     sentences.into_iter().flatten().collect()
 }

@@ -3,16 +3,18 @@
 use std::collections::BTreeSet;
 
 use super::Judged;
-use crate::artifacts::gds::{GdsStats, Gdscheck, NvfsStats};
+use crate::artifacts::gds::{GdsStats, Gdscheck, Gdsio, NvfsStats};
 use crate::artifacts::host::DeviceListing;
 use crate::artifacts::k8s::Workload;
 use crate::artifacts::mounts::MountTable;
-use crate::artifacts::{Format, Info, info_named};
-use crate::engine::{Status, Verdict};
+use crate::artifacts::{Format, Info, info_of};
+use crate::engine::Status;
+use crate::facts::Scope;
 use crate::model::Missing;
+use crate::placement::ScopeId;
 use crate::rules::{Effect, Rule, RuleSet, Severity, quote, via};
-use crate::site::{Scope, ScopeId};
-use crate::source::{Need, Route};
+use crate::source::{ArtifactKind, Route};
+use crate::verdict::Verdict;
 
 const TOOLS: &str = "/usr/local/cuda/gds/tools";
 /// A customer runs a short list, and puts off a long one.
@@ -25,7 +27,7 @@ pub(super) fn all(judged: &[Judged], rules: &RuleSet) -> Vec<Missing> {
         judged
             .scope
             .container()
-            .and_then(|own| own.family.as_ref())
+            .and_then(|item| item.family.as_ref())
             .is_none_or(|family| families.insert((family.clone(), judged.outcome.verdict)))
     };
     // Proving one scope can wait while another is blocked or undecided.
@@ -56,7 +58,7 @@ fn of_scope(judged: &Judged, all: &[Judged], rules: &RuleSet) -> Vec<Missing> {
         }
     };
     let unchecked = rules.rules.iter().zip(&outcome.statuses).filter(|(rule, _)| could_change(rule));
-    let mut tally: Vec<(Need, usize)> = Vec::new();
+    let mut tally: Vec<(ArtifactKind, usize)> = Vec::new();
     for need in unchecked
         .filter_map(|(_, status)| if let Status::NotChecked(needs) = status { Some(needs) } else { None })
         .flatten()
@@ -68,18 +70,18 @@ fn of_scope(judged: &Judged, all: &[Judged], rules: &RuleSet) -> Vec<Missing> {
     }
     let is_open = matches!(outcome.verdict, Verdict::Ready | Verdict::Unknown);
     // These two are worth asking for again where a part of them was sent.
-    let is_incomplete = |need: Need| {
+    let is_incomplete = |need: ArtifactKind| {
         is_open
-            && (need == Gdscheck::NEED && outcome.verdict == Verdict::Unknown
-                || need == MountTable::NEED && deciding().any(|(path, _)| path.storage.value().is_none()))
+            && (need == Gdscheck::KIND && outcome.verdict == Verdict::Unknown
+                || need == MountTable::KIND && deciding().any(|(path, _)| path.storage.value().is_none()))
     };
-    let is_answered = |need: Need| {
-        scope.collected.contains(need.0) && !is_incomplete(need)
-            || need == DeviceListing::NEED && scope.gdscheck.module_seen.is(true)
+    let is_answered = |need: ArtifactKind| {
+        scope.collected.contains(&need) && !is_incomplete(need)
+            || need == DeviceListing::KIND && scope.gdscheck.module_seen.is(true)
     };
     // Counters settle nothing without a test around them, which is asked for apart.
-    tally.retain(|(need, _)| !is_answered(*need) && ![NvfsStats::NEED, GdsStats::NEED].contains(need));
-    let first = [Gdscheck::NEED, MountTable::NEED, DeviceListing::NEED];
+    tally.retain(|(need, _)| !is_answered(*need) && ![NvfsStats::KIND, GdsStats::KIND].contains(need));
+    let first = [Gdscheck::KIND, MountTable::KIND, DeviceListing::KIND];
     tally.sort_by_key(|(need, count)| {
         (
             first.iter().position(|known| known == need).unwrap_or(first.len()),
@@ -94,7 +96,7 @@ fn of_scope(judged: &Judged, all: &[Judged], rules: &RuleSet) -> Vec<Missing> {
         .map(|at| all[at].scope);
     let mut requests: Vec<Missing> = tally
         .iter()
-        .filter_map(|(need, _)| request(info_named(need.0)?, scope, node))
+        .filter_map(|(need, _)| request(info_of(*need)?, scope, node))
         .take(MAX_REQUESTS)
         .collect();
     let has_gpu = scope.platform.has_gpu || scope.uses_gds || scope.is_container;
@@ -110,8 +112,8 @@ fn of_scope(judged: &Judged, all: &[Judged], rules: &RuleSet) -> Vec<Missing> {
 fn request(info: &Info, scope: &Scope, node: Option<&Scope>) -> Option<Missing> {
     let probe = info.probes.first()?;
     let is_of_node = scope.is_container && probe.on_node && !probe.in_container;
-    if is_of_node && node.is_some_and(|node| node.collected.contains(info.name))
-        || info.name == Workload::INFO.name && !scope.is_container
+    if is_of_node && node.is_some_and(|node| node.collected.contains(&info.kind()))
+        || info.kind() == Workload::KIND && !scope.is_container
     {
         return None;
     }
@@ -128,7 +130,7 @@ fn request(info: &Info, scope: &Scope, node: Option<&Scope>) -> Option<Missing> 
         _ if probe.needs_root && !probe.command.starts_with("for ") => format!("sudo {}", probe.command),
         _ => probe.command.to_owned(),
     };
-    let tried = scope.failed.iter().find(|(artifact, _)| *artifact == Some(info.name));
+    let tried = scope.failed.iter().find(|(artifact, _)| *artifact == Some(info.kind()));
     Some(Missing {
         artifact: info.name.to_owned(),
         scope: if is_of_node { scope.node.clone().unwrap_or(ScopeId::Node(None)) } else { scope.id.clone() }
@@ -171,7 +173,7 @@ fn proof(scope: &Scope, target: Option<&str>, route: Option<Route>) -> Missing {
     };
     lines.push(format!("rm {file}"));
     Missing {
-        artifact: if by_counters { NvfsStats::INFO.name } else { "gdsio" }.to_owned(),
+        artifact: if by_counters { NvfsStats::KIND } else { Gdsio::KIND }.name().to_owned(),
         scope: scope.id.to_string(),
         command: lines.iter().map(|line| via(line, &scope.exec)).collect::<Vec<_>>().join("\n"),
         purpose: format!(

@@ -10,17 +10,19 @@ mod scopes;
 mod timeline;
 
 use crate::diff;
-use crate::engine::{Outcome, Verdict};
+use crate::engine::Evaluation;
+use crate::facts::{Scope, Site};
 use crate::model::{self, Report, SCHEMA_VERSION};
+use crate::placement::{Clue, Placed};
 use crate::rules::RuleSet;
-use crate::site::{Clue, Placed, Scope, Site};
 use crate::source::Problem;
+use crate::verdict::Verdict;
 
 /// A scope with what the rules made of it.
 #[derive(Clone, Copy)]
 struct Judged<'a> {
     scope: &'a Scope,
-    outcome: &'a Outcome,
+    outcome: &'a Evaluation,
     /// Whether its verdict counts towards the bundle's.
     counts: bool,
 }
@@ -33,8 +35,8 @@ pub struct Reading<'a> {
     pub inputs: Vec<model::Input>,
 }
 
-pub fn report(site: &Site, outcomes: &[Outcome], rules: &RuleSet, reading: Reading) -> Report {
-    let counts = |scope: &Scope, outcome: &Outcome| scope.counts || outcome.verdict == Verdict::Blocked;
+pub fn report(site: &Site, outcomes: &[Evaluation], rules: &RuleSet, reading: Reading) -> Report {
+    let counts = |scope: &Scope, outcome: &Evaluation| scope.counts || outcome.verdict == Verdict::Blocked;
     let pairs = || site.scopes.iter().zip(outcomes);
     // A pod that is known only from its manifest counts when nothing else does.
     let none_counts = !pairs().any(|(scope, outcome)| counts(scope, outcome));

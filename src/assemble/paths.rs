@@ -3,12 +3,12 @@
 use super::{Judged, headline};
 use crate::artifacts::gds::Direction;
 use crate::artifacts::mounts::Transport;
-use crate::engine::Verdict;
+use crate::facts::stack::PathStack;
+use crate::facts::{Basis, Measurement, Outcome, PathFacts};
 use crate::model::{DataPath, Hop, SignOff};
 use crate::rules::{Rule, RuleSet};
-use crate::site::stack::PathStack;
-use crate::site::{self, Basis, Measurement, Outcome};
-use crate::source::{Route, Storage};
+use crate::source::{HopKind, Route, Storage};
+use crate::verdict::Verdict;
 
 pub(super) fn of_scope(judged: &Judged, rules: &RuleSet) -> Vec<DataPath> {
     let Judged { scope, outcome, .. } = judged;
@@ -47,7 +47,7 @@ pub(super) fn of_scope(judged: &Judged, rules: &RuleSet) -> Vec<DataPath> {
     .collect()
 }
 
-fn transport(path: &site::DataPath) -> Option<&'static str> {
+fn transport(path: &PathFacts) -> Option<&'static str> {
     Some(match path.mount.value()?.transport.value()? {
         Transport::Rdma => "RDMA",
         Transport::Tcp => "TCP",
@@ -55,7 +55,7 @@ fn transport(path: &site::DataPath) -> Option<&'static str> {
     })
 }
 
-fn storage(path: &site::DataPath) -> Option<String> {
+fn storage(path: &PathFacts) -> Option<String> {
     let storage = path.storage.value()?;
     let fstype = path
         .mount
@@ -71,11 +71,11 @@ fn storage(path: &site::DataPath) -> Option<String> {
     )
 }
 
-fn label(path: &site::DataPath) -> String {
+fn label(path: &PathFacts) -> String {
     match storage(path) {
         Some(storage) if path.name.starts_with('/') => format!("{}, {storage}", path.name),
         Some(storage) => storage,
-        None if path.name == site::DataPath::UNNAMED => "not known".to_owned(),
+        None if path.name == PathFacts::UNNAMED => "not known".to_owned(),
         None => path.name.clone(),
     }
 }
@@ -115,22 +115,17 @@ fn sign_off(found: &Measurement, route: Option<Route>) -> SignOff {
 /// The hardware hops, with the software that has to carry the request among them.
 fn hops(
     judged: &Judged,
-    path: &site::DataPath,
+    path: &PathFacts,
     stack: &PathStack,
     route: Option<Route>,
     cause: Option<&Rule>,
 ) -> Vec<Hop> {
-    let hop = |kind: &str, label: Option<String>| Hop {
-        kind: kind.to_owned(),
-        label,
-        ceiling: None,
-        narrowest: false,
-        broken: false,
-    };
+    let hop =
+        |kind, label: Option<String>| Hop { kind, label, ceiling: None, narrowest: false, broken: false };
     let mut hops: Vec<Hop> = stack
         .hops
         .iter()
-        .map(|own| Hop { ceiling: own.ceiling, ..hop(own.kind, own.label.clone()) })
+        .map(|item| Hop { ceiling: item.ceiling, ..hop(item.kind, item.label.clone()) })
         .collect();
     if hops.is_empty() {
         let gpu = judged
@@ -141,23 +136,21 @@ fn hops(
             .and_then(|gpus| gpus.first())
             .map(|gpu| gpu.model.trim_start_matches("NVIDIA ").to_owned());
         hops.push(hop(
-            "mount",
+            HopKind::Mount,
             Some(label(path)).filter(|_| path.storage.value().is_some() || path.target.is_some()),
         ));
-        hops.push(hop("GPU", gpu));
+        hops.push(hop(HopKind::Gpu, gpu));
     }
     let through = route.map(Route::label).or(cause.map(|_| "no direct route")).map(str::to_owned);
     let software = [
-        Some(hop("route", through)),
-        judged.scope.is_container.then(|| hop("container", judged.scope.id.name().map(str::to_owned))),
+        Some(hop(HopKind::Route, through)),
+        judged.scope.is_container.then(|| hop(HopKind::Container, judged.scope.id.name().map(str::to_owned))),
     ];
     hops.splice(hops.len() - 1..hops.len() - 1, software.into_iter().flatten());
-    let at = cause.map(|rule| match &rule.family[..] {
-        "nfs" | "parallel" => ["transport", "mount"],
-        "filesystem" => ["mount"; 2],
-        "fabric" => ["NIC", "route"],
-        "container" => ["container", "route"],
-        _ => ["route"; 2],
+    // A line that lacks the rule's hop is marked at the nearest one that every line has.
+    let at = cause.map(|rule| match rule.file.hop.unwrap_or(HopKind::Route) {
+        hop @ (HopKind::Mount | HopKind::Transport | HopKind::Connections) => [hop, HopKind::Mount],
+        hop => [hop, HopKind::Route],
     });
     if let Some(broken) =
         at.into_iter().flatten().find_map(|kind| hops.iter().position(|hop| hop.kind == kind))

@@ -17,7 +17,7 @@ pub(super) fn summary(judged: &Judged, rules: &RuleSet) -> ScopeSummary {
         match status {
             Status::Passed => passed.push(rule.file.id.clone()),
             Status::NotChecked(needs) => {
-                let mut needs: Vec<String> = needs.iter().map(|need| need.0.to_owned()).collect();
+                let mut needs: Vec<String> = needs.iter().map(|need| need.name().to_owned()).collect();
                 needs.sort();
                 needs.dedup();
                 not_checked.insert(rule.file.id.clone(), needs);

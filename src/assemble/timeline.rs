@@ -2,10 +2,9 @@
 
 use super::Judged;
 use crate::artifacts::log::Known;
-use crate::engine::Lowered;
+use crate::facts::Logged;
 use crate::model::Event;
-use crate::rules::{RuleSet, Severity};
-use crate::site::Logged;
+use crate::rules::{Lowered, RuleSet, Severity};
 use crate::source::Standing;
 
 const MAX_EVENTS: usize = 10;

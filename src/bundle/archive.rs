@@ -6,7 +6,7 @@ use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek};
 
 use super::Visitor;
 use super::codec::{self, Shape};
-use super::meter::{Meter, Observed};
+use super::meter::{Meter, Watched};
 use crate::source::Problem;
 
 const MAX_DEPTH: usize = 4;
@@ -49,7 +49,7 @@ impl Walker<'_> {
 
     /// Reads bytes that come from outside, and so count as packed.
     pub fn input(&self, stream: &mut dyn Read, name: &str, prefix: &str) {
-        let mut counted = Observed(stream, |bytes| {
+        let mut counted = Watched(stream, |bytes| {
             self.meter.add_packed(bytes);
             self.visitor.progress(bytes);
             Ok(())
@@ -70,7 +70,7 @@ impl Walker<'_> {
             }
             Shape::Compressed(codec) => {
                 let decoder = codec::decompress(codec, stream)?;
-                let mut metered = Observed(decoder, |bytes| self.meter.add_unpacked(bytes));
+                let mut metered = Watched(decoder, |bytes| self.meter.add_unpacked(bytes));
                 self.stream(&mut metered, nest, codecs + 1)
             }
             _ if nest.depth > MAX_DEPTH => Err(refusal("archives are nested more than 4 deep")),
@@ -89,7 +89,7 @@ impl Walker<'_> {
 
     fn tar(&self, stream: &mut dyn Read, nest: Nest) -> io::Result<()> {
         let (allowance, ended) = (Cell::new(MAX_TAR_HEADER), Cell::new(false));
-        let watched = Observed(BufReader::with_capacity(128 << 10, stream), |bytes| {
+        let watched = Watched(BufReader::with_capacity(128 << 10, stream), |bytes| {
             ended.set(bytes == 0);
             let left = allowance.get().checked_sub(bytes);
             allowance.set(left.ok_or_else(|| io::Error::other("a header is larger than 4 MiB"))?);
@@ -166,7 +166,7 @@ impl Walker<'_> {
     }
 
     fn zip_member(&self, member: impl Read, name: &str, nest: Nest) -> io::Result<()> {
-        self.member(&mut Observed(member, |bytes| self.meter.add_unpacked(bytes)), name, nest)
+        self.member(&mut Watched(member, |bytes| self.meter.add_unpacked(bytes)), name, nest)
     }
 
     /// Reads one member. Its damage is its own, and only a limit stops the walk.

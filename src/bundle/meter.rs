@@ -51,9 +51,9 @@ impl Meter {
 }
 
 /// A reader that reports the size of each read, and fails when the observer does.
-pub struct Observed<R, F>(pub R, pub F);
+pub struct Watched<R, F>(pub R, pub F);
 
-impl<R: Read, F: FnMut(u64) -> io::Result<()>> Read for Observed<R, F> {
+impl<R: Read, F: FnMut(u64) -> io::Result<()>> Read for Watched<R, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let size = self.0.read(buffer)?;
         if !buffer.is_empty() {

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::inputs::{Hints, Setup};
+use super::inputs::{HintArgs, Setup};
 use super::{digest, exit, output};
 use crate::analyze::{Error, read_text};
-use crate::engine::Verdict;
 use crate::model::Report;
 use crate::policy;
 use crate::report::Format;
 use crate::rules::Severity;
+use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    hints: Hints,
+    hints: HintArgs,
     #[command(flatten)]
     setup: Setup,
     /// Replace host, user and pod names, addresses and serial numbers with stand-ins

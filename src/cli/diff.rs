@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::inputs::{Hints, Setup};
+use super::inputs::{HintArgs, Setup};
 use super::{exit, output};
 use crate::analyze::{Error, Examined};
 use crate::diff::{self, Judged};
-use crate::engine::Verdict;
 use crate::report::comparison_markdown;
+use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,7 +22,7 @@ pub struct Args {
     pod: Vec<String>,
     /// [default: by the extension with -o, and otherwise markdown]
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<DiffFormat>,
     /// Write the comparison to a file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
+enum DiffFormat {
     #[value(alias = "text")]
     Markdown,
     Json,
@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<u8, Error> {
     let inputs = || std::iter::once(&args.working).chain(&args.failing);
     args.output.iter().try_for_each(|path| output::protect_inputs(path, inputs()))?;
     let loaded = args.setup.load()?;
-    let hints = Hints { path: args.path.clone(), ..Hints::default() };
+    let hints = HintArgs { path: args.path.clone(), ..HintArgs::default() };
     let sides: Vec<Examined> = inputs()
         .map(|input| loaded.examine(std::slice::from_ref(input), &hints, None))
         .collect::<Result<_, _>>()?;
@@ -93,7 +93,7 @@ pub fn run(args: &Args) -> Result<u8, Error> {
     }
     let is_json = args.format.map_or(
         args.output.as_ref().is_some_and(|path| path.extension().is_some_and(|end| end == "json")),
-        |format| format == Format::Json,
+        |format| format == DiffFormat::Json,
     );
     let text = if is_json {
         serde_json::to_string_pretty(&comparison).unwrap_or_default() + "\n"

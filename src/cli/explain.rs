@@ -8,10 +8,10 @@ use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::json;
 
-use super::inputs::{Hints, Setup};
+use super::inputs::{HintArgs, Setup};
 use super::output;
 use crate::analyze::{Error, selftest};
-use crate::engine::{Outcome, Status};
+use crate::engine::{Evaluation, Status};
 use crate::model::Finding;
 use crate::report::rule_page;
 use crate::rules::{Rule, RuleSet, Severity};
@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
-    hints: Hints,
+    hints: HintArgs,
     #[command(flatten)]
     setup: Setup,
 }
@@ -51,14 +51,14 @@ pub struct FactsArgs {
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
-    hints: Hints,
+    hints: HintArgs,
     #[command(flatten)]
     setup: Setup,
 }
 
 /// A rule as its page and the JSON list show it.
 #[derive(Serialize)]
-struct Described<'a> {
+struct RulePage<'a> {
     id: &'a str,
     title: &'a str,
     family: &'a str,
@@ -73,9 +73,9 @@ struct Described<'a> {
     example: Option<Finding>,
 }
 
-fn described(rule: &Rule) -> Described<'_> {
+fn described(rule: &Rule) -> RulePage<'_> {
     let file = &rule.file;
-    Described {
+    RulePage {
         id: &file.id,
         title: &file.title,
         family: &rule.family,
@@ -91,7 +91,7 @@ fn described(rule: &Rule) -> Described<'_> {
 }
 
 fn page(rule: &Rule, rules: &RuleSet) -> Result<String, Error> {
-    Ok(rule_page(&Described { example: selftest::example(rule, rules)?, ..described(rule) }))
+    Ok(rule_page(&RulePage { example: selftest::example(rule, rules)?, ..described(rule) }))
 }
 
 pub fn rules(args: &RulesArgs) -> Result<u8, Error> {
@@ -158,13 +158,13 @@ pub fn run(args: &Args) -> Result<u8, Error> {
         .map(|()| 0)
 }
 
-fn trace(outcome: &Outcome, rule: usize) -> String {
+fn trace(outcome: &Evaluation, rule: usize) -> String {
     let mut text = match &outcome.statuses[rule] {
         Status::Fired => "fired\n".to_owned(),
         Status::Passed => "did not fire\n".to_owned(),
         Status::NotApplicable => "does not apply\n".to_owned(),
         Status::NotChecked(needs) => {
-            let names: std::collections::BTreeSet<&str> = needs.iter().map(|need| need.0).collect();
+            let names: std::collections::BTreeSet<&str> = needs.iter().map(|need| need.name()).collect();
             format!(
                 "not checked; it needs {}\n",
                 if names.is_empty() {

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::inputs::{Hints, Loaded, Setup};
+use super::inputs::{HintArgs, Loaded, Setup};
 use super::{exit, output};
 use crate::analyze::{Error, read_text, selftest};
-use crate::engine::Verdict;
 use crate::model::Report;
 use crate::rules::Severity;
+use crate::verdict::Verdict;
 
 /// The expectations for the bundle `NAME` or `NAME.tar.gz` are in `NAME.expected.toml`.
 const SUFFIX: &str = ".expected.toml";
@@ -68,8 +68,8 @@ pub fn run(args: &Args) -> Result<u8, Error> {
         find(path, &mut rule_files, &mut fixtures)?;
     }
     // Of two names for one file the later stays, so `is_from` below finds the rule.
-    let own = [&args.setup.rules[..], &rule_files].concat();
-    let loaded = Setup { rules: own, config: args.setup.config.clone() }.load()?;
+    let team = [&args.setup.rules[..], &rule_files].concat();
+    let loaded = Setup { rules: team, config: args.setup.config.clone() }.load()?;
     let mut tally = Tally::default();
     for rule in loaded.rules.rules.iter().filter(|rule| rule_files.iter().any(|file| rule.is_from(file))) {
         let tests = rule.tests()?;
@@ -134,7 +134,7 @@ fn check(file: &Path, loaded: &Loaded, update: bool) -> Result<Vec<String>, Erro
         )
     })?;
     let mut report = loaded
-        .examine(&[bundle], &Hints { path: expected.targets.clone(), ..Hints::default() }, None)?
+        .examine(&[bundle], &HintArgs { path: expected.targets.clone(), ..HintArgs::default() }, None)?
         .report(&loaded.rules);
     loaded.config.apply(&mut report, &super::analyze::today());
     let found = Expected { targets: expected.targets.clone(), ..observed(&report) };

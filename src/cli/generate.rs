@@ -9,7 +9,7 @@ use super::{Cli, output};
 use crate::analyze::Error;
 use crate::artifacts::{Checked, FORMATS};
 use crate::model::Report;
-use crate::policy::Config;
+use crate::policy::ConfigFile;
 use crate::rules::RuleFile;
 
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ pub fn run(args: &Args) -> Result<u8, Error> {
             let schema = match of {
                 Schema::Report => schema_for!(Report),
                 Schema::Rule => schema_for!(RuleFile),
-                Schema::Config => schema_for!(Config),
+                Schema::Config => schema_for!(ConfigFile),
             };
             bytes = format!("{:#}\n", schema.as_value()).into_bytes();
         }

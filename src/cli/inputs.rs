@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::progress::Progress;
 use crate::analyze::{Analysis, Error, Examined, Input, load_rules};
-use crate::policy::Config;
+use crate::placement::ScopeId;
+use crate::policy::ConfigFile;
 use crate::rules::RuleSet;
-use crate::site::ScopeId;
 
 #[derive(clap::Args, Default)]
 pub struct Setup {
@@ -19,7 +19,7 @@ pub struct Setup {
 }
 
 #[derive(clap::Args, Default)]
-pub struct Hints {
+pub struct HintArgs {
     /// Judge this mount point, or a path on it, and not those that the bundle suggests
     #[arg(long, value_name = "MOUNT", value_parser = absolute)]
     pub path: Vec<String>,
@@ -54,13 +54,13 @@ pub fn input(path: &Path) -> Input {
 /// The rules and the policy in force.
 pub struct Loaded {
     pub rules: RuleSet,
-    pub config: Config,
+    pub config: ConfigFile,
     base: Analysis,
 }
 
 impl Setup {
     pub fn load(&self) -> Result<Loaded, Error> {
-        let config = self.config.as_deref().map(Config::load).transpose()?.unwrap_or_default();
+        let config = self.config.as_deref().map(ConfigFile::load).transpose()?.unwrap_or_default();
         let rules = load_rules(&[&config.rules[..], &self.rules].concat())?;
         let base = Analysis { thresholds: config.checked_thresholds(&rules)?, ..Analysis::default() };
         Ok(Loaded { rules, config, base })
@@ -72,7 +72,7 @@ impl Loaded {
     pub fn examine(
         &self,
         inputs: &[PathBuf],
-        hints: &Hints,
+        hints: &HintArgs,
         traced: Option<&str>,
     ) -> Result<Examined, Error> {
         let mut analysis =
@@ -85,7 +85,11 @@ impl Loaded {
         let progress = Progress::new(inputs.iter().chain(&hints.then));
         let examined = analysis.examine(&self.rules, &|bytes| progress.advance(bytes))?;
         let is_used = |path: &str| {
-            examined.ingested.members.iter().any(|member| crate::site::is_declared_by(&member.path, path))
+            examined
+                .ingested
+                .members
+                .iter()
+                .any(|member| crate::placement::is_declared_by(&member.path, path))
         };
         if let Some((path, _)) = hints.scope.iter().find(|(path, _)| !is_used(path)) {
             return Err(Error::usage(

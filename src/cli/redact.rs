@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::inputs::{Hints, Setup};
+use super::inputs::{HintArgs, Setup};
 use super::{exit, output};
 use crate::analyze::Error;
 use crate::model::Report;
@@ -27,7 +27,7 @@ pub fn run(args: &Args) -> Result<u8, Error> {
     let parent = out.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     check_places(input, out, parent)?;
     let loaded = args.setup.load()?;
-    let examine = |path: &Path| loaded.examine(&[path.to_owned()], &Hints::default(), None);
+    let examine = |path: &Path| loaded.examine(&[path.to_owned()], &HintArgs::default(), None);
     let examined = examine(input)?;
     let failed = |error: io::Error| {
         let help = "nothing was left there; check the folder and the free space";

@@ -61,7 +61,7 @@ fn calls(part: Part) -> String {
     for info in FORMATS.iter().map(|entry| entry.info) {
         for (at, probe) in info.probes.iter().enumerate() {
             let name = if at == 0 { info.name.to_owned() } else { format!("{}-{}", info.name, at + 1) };
-            lines.extend(call(&name, probe).filter(|(own, _)| *own == part).map(|(_, line)| line));
+            lines.extend(call(&name, probe).filter(|(item, _)| *item == part).map(|(_, line)| line));
         }
     }
     if lines.is_empty() { ":".to_owned() } else { lines.join("\n    ") }
@@ -77,7 +77,7 @@ fn call(name: &str, probe: &Probe) -> Option<(Part, String)> {
     }
     let arguments = probe.command.strip_prefix("kubectl ").or(probe.command.strip_prefix("oc "))?;
     let words = shlex::split(arguments)?;
-    let has = |word: &str| words.iter().any(|own| own == word);
+    let has = |word: &str| words.iter().any(|item| item == word);
     let part = match () {
         // This one lists all the cluster's volumes. The script follows the pod's own claims.
         () if has("pvc,pv") => return None,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::site::{ContainerFacts, Delivery, Interest, Mode, Scope};
+use crate::facts::{ContainerFacts, Delivery, Interest, Mode, Scope};
 use crate::source::{Fact, Span};
 
 const DEVICES_MISSING: &str = "gds-devices-missing";

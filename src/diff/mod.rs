@@ -9,15 +9,16 @@ use std::collections::BTreeSet;
 
 use aspects::{Aspect, Bearing};
 
-use crate::engine::{Finding, Outcome, Verdict};
+use crate::engine::Evaluation;
+use crate::facts::{Scope, Site};
 use crate::model::{Comparison, Difference, Evidence, Side};
-use crate::rules::{RuleSet, Severity};
-use crate::site::{Scope, Site};
+use crate::rules::{Fired, RuleSet, Severity};
+use crate::verdict::Verdict;
 
-pub type Judged<'a> = (&'a Scope, &'a Outcome);
+pub type Judged<'a> = (&'a Scope, &'a Evaluation);
 
 /// The comparison for a node that has both a working and a failing container, if one does.
-pub fn within(site: &Site, outcomes: &[Outcome], rules: &RuleSet) -> Option<Comparison> {
+pub fn within(site: &Site, outcomes: &[Evaluation], rules: &RuleSet) -> Option<Comparison> {
     let containers = || site.scopes.iter().zip(outcomes).filter(|(scope, _)| scope.is_container);
     let working: Vec<Judged> =
         containers().filter(|(_, outcome)| outcome.verdict >= Verdict::Ready).collect();
@@ -27,7 +28,7 @@ pub fn within(site: &Site, outcomes: &[Outcome], rules: &RuleSet) -> Option<Comp
     })
 }
 
-fn cause(outcome: &Outcome) -> Option<&Finding> {
+fn cause(outcome: &Evaluation) -> Option<&Fired> {
     outcome.paths.iter().find(|path| path.of_interest && path.verdict == Verdict::Blocked)?.basis.as_ref()
 }
 
@@ -37,7 +38,7 @@ pub fn compare(working: Judged, failing: Judged, rules: &RuleSet) -> Comparison 
         verdict: outcome.verdict,
         cause: cause(outcome).map(|finding| rules.rules[finding.rule].file.id.clone()),
     };
-    let loud = |outcome: &Outcome| -> BTreeSet<usize> {
+    let loud = |outcome: &Evaluation| -> BTreeSet<usize> {
         outcome
             .findings
             .iter()
@@ -66,10 +67,10 @@ pub fn compare(working: Judged, failing: Judged, rules: &RuleSet) -> Comparison 
     let worse = if working.1.verdict < failing.1.verdict { working } else { failing };
     let cause = cause(worse.1).filter(|_| working.1.verdict != failing.1.verdict);
     let mut theirs = aspects::of(failing.0);
-    for own in aspects::of(working.0) {
-        match theirs.iter().position(|other| other.name == own.name) {
-            Some(at) => sort(&mut comparison, own, theirs.remove(at), cause, rules),
-            None => comparison.one_sided.push(own.name),
+    for ours in aspects::of(working.0) {
+        match theirs.iter().position(|other| other.name == ours.name) {
+            Some(at) => sort(&mut comparison, ours, theirs.remove(at), cause, rules),
+            None => comparison.one_sided.push(ours.name),
         }
     }
     comparison.one_sided.extend(theirs.into_iter().map(|aspect| aspect.name));
@@ -80,13 +81,13 @@ fn sort(
     comparison: &mut Comparison,
     working: Aspect,
     failing: Aspect,
-    cause: Option<&Finding>,
+    cause: Option<&Fired>,
     rules: &RuleSet,
 ) {
-    let is_cited = |finding: &Finding| {
+    let is_cited = |finding: &Fired| {
         working.spans.iter().chain(&failing.spans).any(|span| finding.evidence.contains(span))
     };
-    let is_behind = |finding: &Finding| working.behind == Some(&rules.rules[finding.rule].file.id[..]);
+    let is_behind = |finding: &Fired| working.behind == Some(&rules.rules[finding.rule].file.id[..]);
     let difference = |why: Option<&str>| Difference {
         fact: working.name.clone(),
         working: working.value.clone(),

@@ -3,9 +3,9 @@
 use minijinja::Value;
 use serde::Serialize;
 
-use super::reads::{self, Reads};
+use crate::rules::reads::{self, Reads};
 use crate::rules::{Condition, ENVIRONMENT, Rule, RuleError};
-use crate::source::{Need, Span, Standing};
+use crate::source::{ArtifactKind, Span, Standing};
 
 #[derive(Debug, Clone)]
 pub enum Truth {
@@ -15,12 +15,12 @@ pub enum Truth {
     },
     False,
     /// With the artifacts that would decide it.
-    Unknown(Vec<Need>),
+    Unknown(Vec<ArtifactKind>),
 }
 
 /// One line of an explanation: a clause with what it read, or a heading.
 #[derive(Debug, Clone, Serialize)]
-pub struct Step {
+pub struct TraceLine {
     pub text: String,
     /// `true`, `false` or `unknown`. A heading has none.
     pub truth: Option<&'static str>,
@@ -65,13 +65,13 @@ impl Truth {
 
 pub struct Evaluator<'a> {
     pub rule: &'a Rule,
-    pub trace: Option<&'a mut Vec<Step>>,
+    pub trace: Option<&'a mut Vec<TraceLine>>,
 }
 
 impl Evaluator<'_> {
     pub fn heading(&mut self, text: impl FnOnce() -> String) {
         if let Some(trace) = &mut self.trace {
-            trace.push(Step { text: text(), truth: None, values: Vec::new() });
+            trace.push(TraceLine { text: text(), truth: None, values: Vec::new() });
         }
     }
 
@@ -122,7 +122,11 @@ impl Evaluator<'_> {
         };
         if let (Some(trace), Some(values)) = (&mut self.trace, &mut reads.values) {
             values.dedup();
-            trace.push(Step { text: clause.to_owned(), truth: Some(word), values: std::mem::take(values) });
+            trace.push(TraceLine {
+                text: clause.to_owned(),
+                truth: Some(word),
+                values: std::mem::take(values),
+            });
         }
         Ok((value, truth))
     }

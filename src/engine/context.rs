@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use minijinja::value::{Object, Serde, Value};
 
-use super::reads;
 use crate::artifacts::Format;
 use crate::artifacts::log::{CufileLog, KernelLog, MessageSet};
-use crate::rules::Rule;
-use crate::site::{DataPath, Logged, Scope};
+use crate::facts::{Logged, PathFacts, Scope};
+use crate::rules::{Rule, reads};
 use crate::source::{Cited, Gap, LogSource, MessageId, Span, Standing};
 
 /// How many different occurrences of a message `log.NAME` cites when it is read whole.
@@ -43,29 +42,30 @@ pub fn extended(map: &Value, name: &str, value: Value) -> Value {
 }
 
 /// The value of `log` for one rule, holding only what can be about `path`.
-pub fn log(rule: &Rule, scope: &Scope, path: Option<&DataPath>, messages: &MessageSet) -> Value {
+pub fn log(rule: &Rule, scope: &Scope, path: Option<&PathFacts>, messages: &MessageSet) -> Value {
     let occurrences = |id: MessageId| {
         let start = scope.logged.partition_point(|logged| logged.message < id);
-        let own = scope.logged[start..].iter().take_while(|logged| logged.message == id);
-        let mut own: Vec<&Logged> =
-            own.filter(|logged| path.is_none_or(|path| path.is_concerned_by(logged, &scope.paths))).collect();
+        let occurrences = scope.logged[start..].iter().take_while(|logged| logged.message == id);
+        let mut occurrences: Vec<&Logged> = occurrences
+            .filter(|logged| path.is_none_or(|path| path.is_concerned_by(logged, &scope.paths)))
+            .collect();
         // History is offered only where nothing more recent is.
-        let standing = own.iter().map(|logged| logged.standing).max().unwrap_or(Standing::Current);
-        own.retain(|logged| logged.standing == standing);
-        own.sort_by_key(|logged| std::cmp::Reverse((logged.time, logged.spans.get(1))));
+        let standing = occurrences.iter().map(|logged| logged.standing).max().unwrap_or(Standing::Current);
+        occurrences.retain(|logged| logged.standing == standing);
+        occurrences.sort_by_key(|logged| std::cmp::Reverse((logged.time, logged.spans.get(1))));
         match messages.spec(id).from {
-            LogSource::Cufile if own.is_empty() && !scope.logs.contains(&LogSource::Cufile) => {
-                Value::from_object(Gap(CufileLog::NEED))
+            LogSource::Cufile if occurrences.is_empty() && !scope.logs.contains(&LogSource::Cufile) => {
+                Value::from_object(Gap(CufileLog::KIND))
             }
-            LogSource::Kernel if own.is_empty() && !scope.logs.contains(&LogSource::Kernel) => {
-                Value::from_object(Gap(KernelLog::NEED))
+            LogSource::Kernel if occurrences.is_empty() && !scope.logs.contains(&LogSource::Kernel) => {
+                Value::from_object(Gap(KernelLog::KIND))
             }
             _ => {
-                let spans = own.iter().take(MAX_CITED).flat_map(|logged| cited_lines(logged));
+                let spans = occurrences.iter().take(MAX_CITED).flat_map(|logged| cited_lines(logged));
                 let mut spans: Vec<_> = spans.collect();
                 spans.sort();
                 Value::from_object(Cited {
-                    value: own.iter().map(|logged| occurrence(logged)).collect(),
+                    value: occurrences.iter().map(|logged| occurrence(logged)).collect(),
                     spans,
                     standing,
                 })

@@ -6,35 +6,33 @@
 mod clause;
 mod context;
 mod finding;
-mod fold;
-mod reads;
 mod run;
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-pub use clause::Step;
-pub use finding::{Finding, Lowered};
-pub use fold::{PathOutcome, Verdict};
+pub use clause::TraceLine;
 pub use run::Status;
 
-use crate::rules::{RuleError, RuleSet};
-use crate::site::{Scope, ScopeId, Site};
+use crate::facts::{Scope, Site};
+use crate::placement::ScopeId;
+use crate::rules::{Fired, RuleError, RuleSet};
+use crate::verdict::{PathVerdict, Verdict};
 
 /// Thresholds from the config file, by rule id and name.
 pub type Thresholds = BTreeMap<String, BTreeMap<String, f64>>;
 
 /// What the rules made of one scope.
-pub struct Outcome {
-    pub findings: Vec<Finding>,
+pub struct Evaluation {
+    pub findings: Vec<Fired>,
     /// In the order of the scope's paths.
-    pub paths: Vec<PathOutcome>,
+    pub paths: Vec<PathVerdict>,
     /// In the order of the rules.
     pub statuses: Vec<Status>,
     pub verdict: Verdict,
     /// The clauses of the rule that was being traced.
-    pub trace: Vec<Step>,
+    pub trace: Vec<TraceLine>,
 }
 
 /// Returns an outcome for each of the site's scopes.
@@ -43,15 +41,14 @@ pub fn evaluate(
     rules: &RuleSet,
     thresholds: &Thresholds,
     traced: Option<&str>,
-) -> Result<Vec<Outcome>, Box<RuleError>> {
-    crate::rules::forgive_gaps_with(reads::shown);
+) -> Result<Vec<Evaluation>, Box<RuleError>> {
     let (nodes, containers): (Vec<&Scope>, Vec<&Scope>) =
         site.scopes.iter().partition(|scope| !scope.is_container);
-    let evaluate = |scope: &Scope, on_node: &[Finding]| run::scope(scope, on_node, rules, thresholds, traced);
+    let evaluate = |scope: &Scope, on_node: &[Fired]| run::scope(scope, on_node, rules, thresholds, traced);
     // Collecting before the `?` keeps the error the same whichever thread meets one first.
     let outcomes: Vec<_> = nodes.par_iter().map(|node| evaluate(node, &[])).collect();
-    let mut outcomes: Vec<Outcome> = outcomes.into_iter().collect::<Result<_, _>>()?;
-    let by_node: BTreeMap<&ScopeId, &[Finding]> =
+    let mut outcomes: Vec<Evaluation> = outcomes.into_iter().collect::<Result<_, _>>()?;
+    let by_node: BTreeMap<&ScopeId, &[Fired]> =
         nodes.iter().zip(&outcomes).map(|(node, outcome)| (&node.id, &outcome.findings[..])).collect();
     let on_node =
         |scope: &Scope| scope.node.as_ref().and_then(|node| by_node.get(node).copied()).unwrap_or(&[]);

@@ -2,12 +2,13 @@
 
 use minijinja::value::{Serde, Value};
 
-use super::clause::{Evaluator, Step, Truth};
+use super::clause::{Evaluator, TraceLine, Truth};
 use super::context::{self, Context};
-use super::{Finding, Outcome, Thresholds, fold, reads};
-use crate::rules::{Effect, Rule, RuleError, RuleSet, Severity};
-use crate::site::{Interest, Scope};
-use crate::source::{Need, Standing};
+use super::{Evaluation, Thresholds, finding};
+use crate::facts::{Interest, Scope};
+use crate::rules::{Effect, Fired, Rule, RuleError, RuleSet, Severity, reads};
+use crate::source::{ArtifactKind, Standing};
+use crate::verdict::fold;
 
 /// One rule can fire for each of thousands of items. Past this, the rest add nothing.
 const MAX_FINDINGS_PER_RULE: usize = 256;
@@ -17,34 +18,34 @@ const MAX_FINDINGS_PER_RULE: usize = 256;
 pub enum Status {
     NotApplicable,
     Passed,
-    NotChecked(Vec<Need>),
+    NotChecked(Vec<ArtifactKind>),
     Fired,
 }
 
-struct Run<'a> {
+struct ScopeRun<'a> {
     scope: &'a Scope,
     rules: &'a RuleSet,
     thresholds: &'a Thresholds,
     /// The facts, converted once for all rules.
     scope_value: Value,
     path_values: Vec<Value>,
-    findings: Vec<Finding>,
+    findings: Vec<Fired>,
 }
 
 pub fn scope(
     scope: &Scope,
-    on_node: &[Finding],
+    on_node: &[Fired],
     rules: &RuleSet,
     thresholds: &Thresholds,
     traced: Option<&str>,
-) -> Result<Outcome, Box<RuleError>> {
+) -> Result<Evaluation, Box<RuleError>> {
     let path_values = scope
         .paths
         .iter()
         .zip(&scope.stack.paths)
         .map(|(path, stack)| context::extended(&Serde(path).into(), "stack", Serde(stack).into()))
         .collect();
-    let mut run = Run {
+    let mut run = ScopeRun {
         scope,
         rules,
         thresholds,
@@ -52,17 +53,13 @@ pub fn scope(
         path_values,
         findings: Vec::new(),
     };
-    let is_inherited = |finding: &&Finding| {
-        rules.rules[finding.rule].file.host_wide && finding.effect == Some(Effect::Blocks)
-    };
-    let inherited: Vec<Finding> = on_node
-        .iter()
-        .filter(is_inherited)
-        .map(|finding| Finding { path: None, ..finding.clone() })
-        .collect();
+    let is_inherited =
+        |finding: &&Fired| rules.rules[finding.rule].file.host_wide && finding.effect == Some(Effect::Blocks);
+    let inherited: Vec<Fired> =
+        on_node.iter().filter(is_inherited).map(|finding| Fired { path: None, ..finding.clone() }).collect();
     let mut statuses = vec![Status::NotApplicable; rules.rules.len()];
     let mut trace = Vec::new();
-    let mut stage = |run: &mut Run, deciding: bool| -> Result<(), Box<RuleError>> {
+    let mut stage = |run: &mut ScopeRun, deciding: bool| -> Result<(), Box<RuleError>> {
         for (at, rule) in rules.rules.iter().enumerate().filter(|(_, rule)| rule.decides() == deciding) {
             // What the node has already reported is not repeated for each container on it.
             if !(rule.file.host_wide
@@ -86,15 +83,15 @@ pub fn scope(
     }
     stage(&mut run, false)?;
     let findings = fold::in_proportion(scope, run.findings, &inherited, &paths, rules);
-    Ok(Outcome { findings, paths, statuses, verdict, trace })
+    Ok(Evaluation { findings, paths, statuses, verdict, trace })
 }
 
-impl Run<'_> {
+impl ScopeRun<'_> {
     fn rule(
         &mut self,
         at: usize,
         rule: &Rule,
-        trace: Option<&mut Vec<Step>>,
+        trace: Option<&mut Vec<TraceLine>>,
     ) -> Result<Status, Box<RuleError>> {
         let mut evaluator = Evaluator { rule, trace };
         let mut base = Context::default()
@@ -223,7 +220,7 @@ impl Run<'_> {
         };
         Ok(match (truth.and(precondition), applies, chosen.1) {
             (Truth::True { spans, standing }, _, Some(case)) => {
-                let mut finding = Finding::new(evaluator, place, case, context, spans, standing)?;
+                let mut finding = finding::worded(evaluator, place, case, context, spans, standing)?;
                 if finding.evidence.is_empty() {
                     finding.evidence = context_lines.into_iter().take(2).collect();
                 }

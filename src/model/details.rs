@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Evidence;
-use crate::engine::Verdict;
-use crate::site::stack::TreeRow;
-use crate::source::Route;
+use crate::facts::stack::TreeRow;
+use crate::source::{HopKind, Route};
+use crate::verdict::Verdict;
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct ScopeSummary {
@@ -45,7 +45,7 @@ pub struct SignOff {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Hop {
-    pub kind: String,
+    pub kind: HopKind,
     /// Null for a hop that was not collected.
     pub label: Option<String>,
     /// In GiB/s.

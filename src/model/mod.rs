@@ -14,9 +14,9 @@ pub use comparison::{Comparison, Difference, Side};
 pub use details::{Benchmark, Event, Hop, Input, Letterhead, ScopeSummary, SignOff};
 pub use hosts::{fold_scopes, scope_label};
 
-use crate::engine::Verdict;
 use crate::rules::{Confidence, Severity};
 use crate::source::{Route, Span, Storage};
+use crate::verdict::Verdict;
 
 pub const SCHEMA_VERSION: u32 = 1;
 

@@ -16,7 +16,8 @@ const THROUGHPUT_RULE: &str = "throughput-below-expected";
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
-pub struct Config {
+#[schemars(rename = "Config")]
+pub struct ConfigFile {
     /// Folders of rule files, relative to this file.
     pub rules: Vec<PathBuf>,
     pub report: Letterhead,
@@ -32,10 +33,10 @@ pub struct Config {
     source: (PathBuf, String),
 }
 
-impl Config {
-    pub fn load(path: &Path) -> Result<Config, Error> {
+impl ConfigFile {
+    pub fn load(path: &Path) -> Result<ConfigFile, Error> {
         let text = read_text(path)?;
-        let mut config: Config = toml::from_str(&text).map_err(|error| {
+        let mut config: ConfigFile = toml::from_str(&text).map_err(|error| {
             Error::in_file(path, &text, error.span().unwrap_or_default(), error.message())
         })?;
         for folder in &mut config.rules {

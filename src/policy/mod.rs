@@ -7,4 +7,4 @@ mod config;
 mod waiver;
 
 pub use baseline::regressions;
-pub use config::Config;
+pub use config::ConfigFile;

@@ -53,7 +53,7 @@ impl Waiver {
         };
         let in_scope = |scope: &str| {
             fits(&self.scope, scope)
-                || self.scope.as_ref().is_some_and(|own| matches(&format!("{own}/*"), scope))
+                || self.scope.as_ref().is_some_and(|value| matches(&format!("{value}/*"), scope))
         };
         let covers = |finding: &Finding| {
             finding.rule == self.rule

@@ -12,8 +12,8 @@ use crate::artifacts::host::Uname;
 use crate::artifacts::k8s::{Claim, ClusterNode, Namespace, PersistentVolume, PodDescription, Workload};
 use crate::artifacts::layout::collector_host;
 use crate::artifacts::mounts::{Mount, MountTable};
+use crate::placement::ScopeId;
 use crate::sections::{Place, syslog_prefix};
-use crate::site::ScopeId;
 use crate::source::Storage;
 
 /// Places where a name stands. The group's name says what it is, and `~` is a name's character.

@@ -52,7 +52,8 @@ fn is_kept(key: &str) -> bool {
 
 /// `variable` is the name of the variable that a `value` here would belong to, if there is one.
 fn treatment(key: &str, in_map: bool, variable: Option<&str>) -> Treatment {
-    let is_in = |list: &str| list.split_whitespace().any(|own| own == key || own == key.to_ascii_lowercase());
+    let is_in =
+        |list: &str| list.split_whitespace().any(|item| item == key || item == key.to_ascii_lowercase());
     let is_private = key == "value" && variable.is_some_and(|name| !is_printable_variable(name));
     if in_map && !is_kept(key) || is_in(DROPPED_FIELDS) || is_private {
         Treatment::Drop
@@ -138,15 +139,15 @@ fn inline(line: &str) -> String {
     masked.into_owned()
 }
 
-fn scrub_json(value: &mut Value, key: &str, own: Treatment) {
+fn scrub_json(value: &mut Value, key: &str, treated: Treatment) {
     match value {
-        _ if own == Treatment::Drop => *value = MASKED.into(),
-        Value::Array(items) => items.iter_mut().for_each(|item| scrub_json(item, key, own)),
+        _ if treated == Treatment::Drop => *value = MASKED.into(),
+        Value::Array(items) => items.iter_mut().for_each(|item| scrub_json(item, key, treated)),
         Value::Object(fields) => {
             let name = fields.get("name").and_then(Value::as_str).map(str::to_owned);
             let variable = name.or_else(|| key.contains('_').then(|| key.to_owned()));
             for (key, field) in fields {
-                scrub_json(field, key, treatment(key, own == Treatment::Map, variable.as_deref()));
+                scrub_json(field, key, treatment(key, treated == Treatment::Map, variable.as_deref()));
             }
         }
         Value::String(text) if key == "Env" => {

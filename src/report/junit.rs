@@ -6,12 +6,12 @@ use minijinja::value::{Serde, Value};
 use serde::Serialize;
 
 use super::{html, render_built_in};
-use crate::engine::Verdict;
 use crate::model::{Finding, Report};
 use crate::rules::Severity;
+use crate::verdict::Verdict;
 
 #[derive(Serialize)]
-struct Case {
+struct TestCase {
     name: String,
     /// `failure`, `error` or `skipped`. A test that passed has none.
     outcome: Option<&'static str>,
@@ -19,14 +19,14 @@ struct Case {
     body: String,
 }
 
-fn case(name: impl Into<String>, outcome: Option<&'static str>, message: impl Into<String>) -> Case {
-    Case { name: name.into(), outcome, message: message.into(), body: String::new() }
+fn case(name: impl Into<String>, outcome: Option<&'static str>, message: impl Into<String>) -> TestCase {
+    TestCase { name: name.into(), outcome, message: message.into(), body: String::new() }
 }
 
 /// `failing` is the least severity that fails a test, as with `--fail-on`.
 pub fn render(report: &Report, failing: Option<Severity>) -> String {
     let fails = |severity| failing.is_some_and(|least| severity <= least);
-    let mut suites: BTreeMap<&str, Vec<Case>> = BTreeMap::new();
+    let mut suites: BTreeMap<&str, Vec<TestCase>> = BTreeMap::new();
     for path in report.paths.iter().filter(|path| path.of_interest) {
         // A blocked path fails through its cause, so that a waiver holds here too.
         let outcome = (path.verdict <= Verdict::Unknown).then_some("skipped");
@@ -51,7 +51,7 @@ pub fn render(report: &Report, failing: Option<Severity>) -> String {
         suites
             .entry(&finding.scope)
             .or_default()
-            .push(Case { body: body(finding), ..case(name, outcome, message) });
+            .push(TestCase { body: body(finding), ..case(name, outcome, message) });
     }
     for scope in &report.scopes {
         let cases = suites.entry(&scope.scope).or_default();

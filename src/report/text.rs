@@ -10,8 +10,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::quote::{deciding_words, short_name, shortened};
 use super::view::{Group, View};
-use crate::engine::Verdict;
 use crate::model::{Action, Evidence, Report};
+use crate::verdict::Verdict;
 
 const MAX_SNIPPETS: usize = 2;
 
@@ -198,7 +198,7 @@ impl Page {
             evidence
                 .context
                 .iter()
-                .find(|(own, _)| *own == line)
+                .find(|(item, _)| *item == line)
                 .map(|(_, text)| clipped(&shortened(&harmless(text)), room) + "\n")
         };
         let before = neighbour(evidence.line.saturating_sub(1)).unwrap_or_default();
@@ -248,15 +248,15 @@ impl SourceCode for Excerpt {
         before: usize,
         after: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let own = self.text.read_span(span, before, after)?;
-        let line = own.line() + self.first_line;
+        let read = self.text.read_span(span, before, after)?;
+        let line = read.line() + self.first_line;
         Ok(Box::new(MietteSpanContents::new_named(
             self.name.clone(),
-            own.data(),
-            *own.span(),
+            read.data(),
+            *read.span(),
             line,
-            own.column(),
-            own.line_count(),
+            read.column(),
+            read.line_count(),
         )))
     }
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::engine::Verdict;
 use crate::model::{Action, Benchmark, DataPath, Evidence, Finding, Missing, Report, SignOff, fold_scopes};
 use crate::rules::Severity;
+use crate::verdict::Verdict;
 
 const MAX_MESSAGES: usize = 4;
 const MAX_EVIDENCE: usize = 8;
@@ -18,9 +18,9 @@ pub struct View<'a> {
     /// Such as `BLOCKED in pod ml/train-0`.
     pub title: String,
     pub has_many_scopes: bool,
-    pub rows: Vec<Placed<&'a DataPath>>,
+    pub rows: Vec<WithPlace<&'a DataPath>>,
     pub more_rows: usize,
-    pub sign_off: Vec<Placed<&'a SignOff>>,
+    pub sign_off: Vec<WithPlace<&'a SignOff>>,
     /// Errors, each with its symptoms.
     pub causes: Vec<Group<'a>>,
     /// Warnings that may be the reason for an error.
@@ -30,8 +30,8 @@ pub struct View<'a> {
     pub expected: Vec<Group<'a>>,
     pub notes: Vec<Group<'a>>,
     pub waived: Vec<Group<'a>>,
-    pub requests: Vec<Placed<Vec<&'a Missing>>>,
-    pub environments: Vec<Placed<&'a [(String, String)]>>,
+    pub requests: Vec<WithPlace<Vec<&'a Missing>>>,
+    pub environments: Vec<WithPlace<&'a [(String, String)]>>,
     pub benchmarks: &'a [Benchmark],
     /// The rules that passed in every scope where they could be checked.
     pub passed: Vec<&'a str>,
@@ -42,7 +42,7 @@ pub struct View<'a> {
 
 /// Something that several scopes have in common.
 #[derive(Serialize)]
-pub struct Placed<T> {
+pub struct WithPlace<T> {
     pub place: String,
     pub item: T,
 }
@@ -226,7 +226,7 @@ impl<'a> View<'a> {
             rows: rows
                 .iter()
                 .take(MAX_ROWS)
-                .map(|same| Placed {
+                .map(|same| WithPlace {
                     place: fold_scopes(same.iter().map(|path| &path.scope[..])),
                     item: same[0],
                 })
@@ -242,7 +242,7 @@ impl<'a> View<'a> {
             requests: requests
                 .into_iter()
                 .take(4)
-                .map(|same| Placed {
+                .map(|same| WithPlace {
                     place: fold_scopes(same.iter().map(|all| &all[0].scope[..])),
                     item: same[0].clone(),
                 })
@@ -250,7 +250,7 @@ impl<'a> View<'a> {
             environments: environments
                 .iter()
                 .take(MAX_ROWS / 3)
-                .map(|same| Placed {
+                .map(|same| WithPlace {
                     place: fold_scopes(same.iter().map(|scope| &scope.scope[..])),
                     item: &same[0].environment[..],
                 })
@@ -263,7 +263,7 @@ impl<'a> View<'a> {
     }
 }
 
-fn sign_off(report: &Report) -> Vec<Placed<&SignOff>> {
+fn sign_off(report: &Report) -> Vec<WithPlace<&SignOff>> {
     let rows = report
         .paths
         .iter()
@@ -278,7 +278,7 @@ fn sign_off(report: &Report) -> Vec<Placed<&SignOff>> {
             .then(|| fold_scopes(same.iter().map(|(path, _)| &path.scope[..])) + ", ");
         scopes.unwrap_or_default() + same[0].0.target.as_ref().unwrap_or(&same[0].0.label)
     };
-    alike.iter().take(MAX_ROWS).map(|same| Placed { place: place(same), item: same[0].1 }).collect()
+    alike.iter().take(MAX_ROWS).map(|same| WithPlace { place: place(same), item: same[0].1 }).collect()
 }
 
 fn title(verdict: Verdict, place: &str) -> String {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::source::{MessageSpec, Route};
+use crate::source::{HopKind, MessageSpec, Route};
 
 /// One rule: its logic, its words and its tests.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -31,6 +31,8 @@ pub struct RuleFile {
     /// Of two independent causes, the one with the greater depth leads the report.
     #[serde(default)]
     pub depth: u8,
+    /// Where on the way from storage to GPU the fault lies. The default is `route`.
+    pub hop: Option<HopKind>,
     /// Whether a finding on a node holds for the containers on it too.
     #[serde(default)]
     pub host_wide: bool,

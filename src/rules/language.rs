@@ -1,25 +1,23 @@
 //! The expression language: minijinja, with a few filters and tests for rules.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use minijinja::value::{Value, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior};
 
+use super::reads::shown;
 use crate::source::{Route, Storage, Version};
 
 /// Enough for a filter over every mount of a large node, and spent in milliseconds by a loop.
 const FUEL: u64 = 500_000;
 
-static SHOWN: OnceLock<fn(Value) -> Value> = OnceLock::new();
-
 pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut environment = Environment::new();
-    // The engine's record of reads catches a missing field, and does so inside filters too.
+    // The record of reads catches a missing field, and does so inside filters too.
     environment.set_undefined_behavior(UndefinedBehavior::Chainable);
     environment.set_fuel(Some(FUEL));
     environment.set_debug(false);
     environment.set_formatter(|out, _, value| Ok(out.write_str(&as_text(value))?));
-    let shown = |value: Value| SHOWN.get().map_or(value.clone(), |shown| shown(value));
     environment.add_function("shown", shown);
     environment.add_filter("shown", shown);
     environment.add_test("older_than", older_than);
@@ -33,11 +31,6 @@ pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment.add_filter("listed", listed);
     environment
 });
-
-/// Supplies `shown(x)`, which has to reach into the engine's record of reads.
-pub fn forgive_gaps_with(shown: fn(Value) -> Value) {
-    SHOWN.get_or_init(|| shown);
-}
 
 /// A value from a bundle must not add a line to a message, or open or close its code spans.
 fn as_text(value: &Value) -> String {
@@ -72,10 +65,10 @@ pub fn quote(word: &str) -> String {
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
-fn older_than(own: Value, other: Value) -> Result<bool, Error> {
+fn older_than(version: Value, other: Value) -> Result<bool, Error> {
     let parse = |value: &Value| value.as_str().and_then(Version::parse);
-    match (parse(&own), parse(&other)) {
-        (Some(own), Some(other)) => Ok(own.is_older_than(&other)),
+    match (parse(&version), parse(&other)) {
+        (Some(version), Some(other)) => Ok(version.is_older_than(&other)),
         (None, _) => Ok(false),
         (_, None) => Err(Error::new(ErrorKind::InvalidOperation, "older_than needs a version in quotes")),
     }

@@ -5,10 +5,13 @@
 
 mod error;
 mod file;
+mod fired;
 mod language;
+pub mod reads;
 mod set;
 
 pub use error::RuleError;
 pub use file::{Case, Condition, Confidence, Effect, Expectation, RuleFile, RuleTest, Severity};
-pub use language::{ENVIRONMENT, forgive_gaps_with, grouped, label, quote, via};
+pub use fired::{Fired, Lowered};
+pub use language::{ENVIRONMENT, grouped, label, quote, via};
 pub use set::{Rule, RuleSet};

@@ -14,7 +14,7 @@ const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs")
 
 pub struct Rule {
     pub file: RuleFile,
-    /// The name of the folder that it is in.
+    /// The name of the folder that it is in, which only groups the list of rules.
     pub family: String,
     pub built_in: bool,
     pub messages: BTreeMap<String, MessageId>,
@@ -32,22 +32,24 @@ pub struct RuleSet {
 }
 
 impl RuleSet {
-    /// Loads the built-in rules and then `own`, given as path and text. A rule of `own` replaces
+    /// Loads the built-in rules and then `team`, given as path and text. A rule of `team` replaces
     /// a built-in one with the same id.
-    pub fn load(own: Vec<(String, String)>) -> Result<RuleSet, Box<RuleError>> {
+    pub fn load(team: Vec<(String, String)>) -> Result<RuleSet, Box<RuleError>> {
         let built_in: Vec<_> = BUILT_IN
             .par_iter()
             .map(|(path, text)| Rule::load((*path).to_owned(), Cow::Borrowed(text), true))
             .collect();
-        let own = own.into_iter().map(|(path, text)| {
+        let team = team.into_iter().map(|(path, text)| {
             Rule::load(path, Cow::Owned(text.trim_start_matches('\u{feff}').to_owned()), false)
         });
         let mut by_id: BTreeMap<String, Rule> = BTreeMap::new();
-        for rule in built_in.into_iter().chain(own) {
-            let rule = rule?;
+        for rule in built_in.into_iter().chain(team) {
+            let mut rule = rule?;
             if let Some(twin) = by_id.get(&rule.file.id).filter(|twin| twin.built_in == rule.built_in) {
                 return Err(rule.error(&rule.file.id, format!("{} has the same id", twin.path)));
             }
+            // A copy of a built-in rule from before `hop` existed keeps its place in the picture.
+            rule.file.hop = rule.file.hop.or(by_id.get(&rule.file.id).and_then(|built_in| built_in.file.hop));
             by_id.insert(rule.file.id.clone(), rule);
         }
         let closures: Vec<_> =

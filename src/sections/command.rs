@@ -142,10 +142,10 @@ impl Step {
     }
 
     fn stages(&self) -> impl Iterator<Item = &Vec<String>> {
-        let own = ["grep", "egrep", "head", "tail", "awk", "sed"].contains(&self.program());
+        let is_filter = ["grep", "egrep", "head", "tail", "awk", "sed"].contains(&self.program());
         let harmless = ["sort", "tee", "cat", "less", "more", "column", "uniq", "sudo"];
         let filters = self.filters.iter().filter(move |words| !harmless.contains(&&words[0][..]));
-        own.then_some(&self.argv).into_iter().chain(filters)
+        is_filter.then_some(&self.argv).into_iter().chain(filters)
     }
 
     pub fn is_filtered(&self) -> bool {

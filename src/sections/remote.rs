@@ -1,5 +1,6 @@
 //! Commands that run another command somewhere else: in a pod, a container or on another host.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// Where some output was produced, as far as the text around it says.
@@ -23,7 +24,7 @@ pub struct PodRef {
 }
 
 /// What started a container. The way to give it devices differs for each.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Runtime {
     Kubernetes,
@@ -61,10 +62,10 @@ fn skip_options(args: &[String], takes_value: impl Fn(&str) -> bool) -> usize {
 
 /// The value of an option, written as `-n x` or `--namespace=x`.
 fn value_of(args: &[String], names: &[&str]) -> Option<String> {
-    let own = args.split(|arg| arg == "--").next().unwrap_or(args);
-    own.iter().enumerate().find_map(|(at, arg)| match arg.split_once('=') {
+    let options = args.split(|arg| arg == "--").next().unwrap_or(args);
+    options.iter().enumerate().find_map(|(at, arg)| match arg.split_once('=') {
         Some((name, value)) if names.contains(&name) => Some(value.to_owned()),
-        _ if names.contains(&&arg[..]) => own.get(at + 1).cloned(),
+        _ if names.contains(&&arg[..]) => options.get(at + 1).cloned(),
         _ => None,
     })
 }
@@ -82,8 +83,8 @@ pub fn parse(program: &str, args: &[String]) -> Option<Remote> {
                 let is_flags = option.len() > 1 && option[1..].chars().all(|c| "itdP".contains(c));
                 !is_flags && !option.contains('=') && !DOCKER_FLAGS.contains(&option)
             };
-            let (own, rest) = args[1..].split_at(skip_options(&args[1..], takes_value));
-            let name = value_of(own, &["--name"]).or(rest.first().cloned())?;
+            let (options, rest) = args[1..].split_at(skip_options(&args[1..], takes_value));
+            let name = value_of(options, &["--name"]).or(rest.first().cloned())?;
             remote(container(Some(&name), Runtime::Docker), rest.get(1..)?, false)
         }
         ("apptainer" | "singularity", "exec" | "shell" | "run") => {
@@ -96,9 +97,10 @@ pub fn parse(program: &str, args: &[String]) -> Option<Remote> {
         }
         ("srun", _) => {
             let valued = ["-N", "-n", "-p", "-w", "-G", "-t", "-A", "-c", "--container-image"];
-            let (own, rest) = args.split_at(after_options(args, &valued));
-            let image = value_of(own, &["--container-name"]).or(value_of(own, &["--container-image"]));
-            let host = value_of(own, &["-w", "--nodelist"]).filter(|list| !list.contains([',', '[']));
+            let (options, rest) = args.split_at(after_options(args, &valued));
+            let image =
+                value_of(options, &["--container-name"]).or(value_of(options, &["--container-image"]));
+            let host = value_of(options, &["-w", "--nodelist"]).filter(|list| !list.contains([',', '[']));
             let elsewhere = host.map_or(Place::Task(0), Place::Host);
             let place = image.and_then(|image| container(Some(&image), Runtime::Enroot));
             remote(place.or(Some(elsewhere)), rest, true)
@@ -119,19 +121,19 @@ fn kubectl(args: &[String]) -> Option<Remote> {
     let verb_at = after_options(args, KUBECTL_VALUED);
     let (verb, rest) = args[verb_at..].split_first()?;
     let skip = |words| {
-        let own = <[String]>::split(words, |word| word == "--").next().unwrap_or(words);
-        after_options(own, KUBECTL_VALUED)
+        let options = <[String]>::split(words, |word| word == "--").next().unwrap_or(words);
+        after_options(options, KUBECTL_VALUED)
     };
     let (target, rest) = rest[skip(rest)..].split_first()?;
     let rest = &rest[skip(rest)..];
-    let own = &args[..args.len() - rest.len()];
+    let options = &args[..args.len() - rest.len()];
     let argv = rest.strip_prefix(&["--".to_owned()]).unwrap_or(rest).to_vec();
     let place = match (&verb[..], target.split_once('/')) {
         ("debug", Some(("node" | "nodes" | "no", node))) => Place::Host(node.to_owned()),
         ("exec" | "rsh" | "logs", named) => Place::Pod(PodRef {
-            namespace: value_of(own, &["-n", "--namespace"]).filter(|name| !name.starts_with('$')),
+            namespace: value_of(options, &["-n", "--namespace"]).filter(|name| !name.starts_with('$')),
             name: named.map_or(&target[..], |(_, name)| name).to_owned(),
-            container: value_of(own, &["-c", "--container"]),
+            container: value_of(options, &["-c", "--container"]),
         }),
         _ => return None,
     };

@@ -6,17 +6,29 @@
 use std::ops::Deref;
 
 use minijinja::value::{Object, Serde, Value, serializing_for_value};
+use schemars::JsonSchema;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::Span;
 
-/// The name of the artifact that would supply a missing fact.
+/// A kind of artifact, such as gdscheck's report or a mount table. Each format has one, as its `KIND`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Need(pub &'static str);
+pub struct ArtifactKind(&'static str);
+
+impl ArtifactKind {
+    pub const fn named(name: &'static str) -> ArtifactKind {
+        ArtifactKind(name)
+    }
+
+    /// The public name, as in the JSON report's `artifacts` and `missing`.
+    pub fn name(self) -> &'static str {
+        self.0
+    }
+}
 
 /// Whether an observation still describes the machine. Later variants count for more.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {
     /// A later run got past the same point without it.
@@ -58,7 +70,7 @@ impl<T> Deref for Seen<T> {
 #[derive(Debug, Clone)]
 pub enum Fact<T> {
     Known { value: T, spans: Vec<Span>, standing: Standing },
-    Unknown(Need),
+    Unknown(ArtifactKind),
 }
 
 impl<T> Fact<T> {
@@ -80,7 +92,7 @@ impl<T> Fact<T> {
     }
 
     /// What a line showed, or else the artifact to ask for.
-    pub fn of(seen: Option<Seen<T>>, need: Need) -> Fact<T> {
+    pub fn of(seen: Option<Seen<T>>, need: ArtifactKind) -> Fact<T> {
         seen.map_or(Fact::Unknown(need), Fact::from)
     }
 
@@ -151,7 +163,7 @@ impl Object for Cited {}
 
 /// An unknown value on its way into the rule engine.
 #[derive(Debug)]
-pub struct Gap(pub Need);
+pub struct Gap(pub ArtifactKind);
 
 impl Object for Gap {}
 

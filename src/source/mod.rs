@@ -4,16 +4,20 @@
 //! from spans can print a secret.
 
 mod fact;
+mod hop;
 mod mask;
 mod message;
+mod schema;
 mod span;
 mod storage;
 mod time;
 mod version;
 
-pub use fact::{Cited, Fact, Gap, Need, Seen, Standing};
+pub use fact::{ArtifactKind, Cited, Fact, Gap, Seen, Standing};
+pub use hop::HopKind;
 pub use mask::{PRINTABLE_VARIABLES, is_printable_variable, is_secret_key, mask};
 pub use message::{LogSource, MessageId, MessageSpec, Stage};
+pub(crate) use schema::read_as;
 pub use span::{FileName, Problem, Span};
 pub use storage::{Route, Storage};
 pub use time::Timestamp;

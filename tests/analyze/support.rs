@@ -63,17 +63,17 @@ pub fn conclusions(report: &Report) -> Vec<String> {
     all
 }
 
-pub struct Outcome {
+pub struct Exited {
     pub code: i32,
     pub out: String,
     pub err: String,
 }
 
-pub fn run(args: &[&str], stdin: &str) -> Outcome {
+pub fn run(args: &[&str], stdin: &str) -> Exited {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_gdsdoctor"));
     let output = command.args(args).env("COLUMNS", "80").write_stdin(stdin).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Outcome { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    Exited { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
 }
 
 /// Writes a file into a scratch folder, and returns its path.

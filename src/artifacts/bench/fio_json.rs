@@ -44,8 +44,8 @@ pub(super) fn results(section: &Section, out: &mut Reader) -> Option<Results> {
 
 fn run(report: &Value, job: &Value, word: &str) -> Option<Run> {
     let option = |name: &str| {
-        let own = job.get("job options").and_then(|options| options.get(name));
-        own.or_else(|| report.get("global options")?.get(name))?.as_str()
+        let of_job = job.get("job options").and_then(|options| options.get(name));
+        of_job.or_else(|| report.get("global options")?.get(name))?.as_str()
     };
     let stats = job.get(word)?;
     let figure = |name: &str| stats.get(name)?.as_f64();

@@ -65,9 +65,9 @@ fn runs(record: &[Line], out: &mut Reader) -> Vec<Seen<Run>> {
         option("ordering inter file").is_some_and(|order| order.starts_with("no ")) || nodes == Some(1);
     let wrote = rows.iter().any(|(_, direction, _)| *direction == Direction::Write);
     let best = |wanted: Direction| {
-        let own = || rows.iter().filter(move |(_, direction, _)| *direction == wanted);
-        let (line, _, mib_per_second) = own().max_by(|a, b| a.2.total_cmp(&b.2))?;
-        let slowest = own().map(|row| row.2).reduce(f64::min);
+        let of_direction = || rows.iter().filter(move |(_, direction, _)| *direction == wanted);
+        let (line, _, mib_per_second) = of_direction().max_by(|a, b| a.2.total_cmp(&b.2))?;
+        let slowest = of_direction().map(|row| row.2).reduce(f64::min);
         let seconds = cell(line, "total(s)");
         let run = Run {
             direction: Some(wanted),

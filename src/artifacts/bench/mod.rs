@@ -6,6 +6,7 @@ mod fio_json;
 mod ior;
 mod mdtest;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use elbencho::Elbencho;
@@ -29,7 +30,7 @@ pub struct Results {
 }
 
 /// One phase of a benchmark. What its output does not show is `None`.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Run {
     /// `None` for a metadata test.
     pub direction: Option<Direction>,

@@ -1,5 +1,6 @@
 //! `nvme list-subsys`: how each NVMe controller is attached.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::artifacts::tokens::number;
@@ -21,7 +22,7 @@ pub struct Controller {
     pub pci: Option<PciAddress>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum NvmeTransport {
     Pcie,

@@ -3,6 +3,7 @@
 use jsonc_parser::ast::{Object, Value};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Settings;
@@ -37,14 +38,14 @@ pub struct CufileJson {
 }
 
 /// Something that makes the library refuse to start.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Fault {
     pub reason: String,
     /// Whether releases up to 1.11 accept it.
     pub accepted_by_old: bool,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct IgnoredKey {
     pub key: String,
     pub intended: &'static str,

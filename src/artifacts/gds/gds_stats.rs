@@ -17,12 +17,12 @@ pub struct GdsStats {
     /// Level 2: a size class's lower bound in KiB, with its reads and writes.
     pub histogram: Vec<Seen<(u64, u64, u64)>>,
     /// Level 3.
-    pub per_gpu: Vec<Seen<Requests>>,
+    pub per_gpu: Vec<Seen<GpuRequests>>,
 }
 
 /// One GPU's requests in one direction.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct Requests {
+pub struct GpuRequests {
     pub direction: Direction,
     pub n: u64,
     pub posix: u64,
@@ -94,14 +94,14 @@ fn size_class(text: &str) -> Option<(u64, u64, u64)> {
 }
 
 /// The keys repeat on one line, so it is cut at each label first.
-fn requests(text: &str) -> impl Iterator<Item = Requests> {
+fn requests(text: &str) -> impl Iterator<Item = GpuRequests> {
     let is_row = text.starts_with("GPU") || text.starts_with("Read:") || text.starts_with("Write:");
     [("Read:", Direction::Read), ("Write:", Direction::Write)].into_iter().filter_map(
         move |(label, direction)| {
             let fields = after(text, label).filter(|_| is_row)?;
             let fields = fields.split("Write:").next()?.split("BufRegister:").next()?;
             let get = |key| counter(fields, key);
-            Some(Requests {
+            Some(GpuRequests {
                 direction,
                 n: get("n")?,
                 posix: get("posix")?,

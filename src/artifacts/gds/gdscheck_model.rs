@@ -1,5 +1,6 @@
 //! The model of a gdscheck report. cuFile logs the same report as it starts, at INFO and above.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Settings;
@@ -64,7 +65,7 @@ pub struct UserspaceRdma {
     pub addresses_up: Option<Seen<u64>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Gpu {
     pub index: u64,
     pub model: String,

@@ -1,6 +1,7 @@
 //! A run of gdsio, gdsio_verify or one of NVIDIA's cuFile samples, and gdsio's job files.
 
 use nom::number::complete::double;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::artifacts::tokens::{self, after, number};
@@ -30,14 +31,14 @@ pub struct Gdsio {
     pub uses_cufile: Option<bool>,
     /// The cufile.json that the command names for itself.
     pub config_path: Option<String>,
-    pub results: Vec<Seen<Outcome>>,
+    pub results: Vec<Seen<GdsioResult>>,
     pub failure: Option<Span>,
     /// The collector's note that it ended the run.
     pub timed_out: Option<Span>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Outcome {
+pub struct GdsioResult {
     pub direction: Direction,
     pub random: bool,
     /// Echoes the `-x` option, and so says nothing about the route that was taken.
@@ -51,7 +52,7 @@ pub struct Outcome {
     pub seconds: Option<f64>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Direction {
     Read,
@@ -95,12 +96,12 @@ impl Format for Gdsio {
         let mut run = Gdsio::default();
         for line in &lines {
             let text = line.trimmed();
-            match (outcome(text), text.split_once('=')) {
+            match (result(text), text.split_once('=')) {
                 // Release 1.7 reports a failed run as a negative throughput.
-                (Some(outcome), _) if outcome.gib_per_second.is_some_and(|rate| rate < 0.0) => {
+                (Some(result), _) if result.gib_per_second.is_some_and(|rate| rate < 0.0) => {
                     run.failure = Some(out.span(line))
                 }
-                (Some(outcome), _) => run.results.push(out.seen(line, outcome)),
+                (Some(result), _) => run.results.push(out.seen(line, result)),
                 (_, Some(("mount_dir" | "filename", path))) if is_job_file => {
                     run.targets.push(out.seen(line, path.to_owned()))
                 }
@@ -128,8 +129,8 @@ impl Format for Gdsio {
             let span = out.span(prompt);
             run.targets.extend(targets(step, directory).map(|path| Seen::new(path, &span)));
             run.uses_cufile = Some(uses_cufile(step));
-            let own = step.env.iter().find(|(name, _)| name == "CUFILE_ENV_PATH_JSON");
-            run.config_path = own.map(|(_, path)| path.clone());
+            let named = step.env.iter().find(|(name, _)| name == "CUFILE_ENV_PATH_JSON");
+            run.config_path = named.map(|(_, path)| path.clone());
         }
         out.emit(run);
     }
@@ -137,8 +138,8 @@ impl Format for Gdsio {
 
 impl Gdsio {
     /// The results of I/O that went through cuFile to GPU memory, in a run that did not fail.
-    pub fn cufile_successes(&self) -> impl Iterator<Item = &Seen<Outcome>> {
-        let counts = |result: &&Seen<Outcome>| match self.uses_cufile {
+    pub fn cufile_successes(&self) -> impl Iterator<Item = &Seen<GdsioResult>> {
+        let counts = |result: &&Seen<GdsioResult>| match self.uses_cufile {
             Some(asked) => asked && matches!(result.transfer, Transfer::Cufile | Transfer::Other),
             None => result.transfer == Transfer::Cufile,
         };
@@ -174,13 +175,13 @@ fn uses_cufile(step: &Step) -> bool {
             || is_in("-x", &["0", "5", "6", "7"]) && is_in("-m", &["0", "1"]))
 }
 
-fn outcome(text: &str) -> Option<Outcome> {
+fn result(text: &str) -> Option<GdsioResult> {
     let label = |name| after(text, name)?.split([' ', ',']).next();
     let count = |name| number(after(text, name)?);
     let real = |name| {
         double::<_, ()>(after(text, name)?).ok().map(|(_, value)| value).filter(|value| value.is_finite())
     };
-    let sample = |direction, bytes: Option<u64>| Outcome {
+    let sample = |direction, bytes: Option<u64>| GdsioResult {
         direction,
         random: false,
         transfer: Transfer::Cufile,
@@ -199,7 +200,7 @@ fn outcome(text: &str) -> Option<Outcome> {
     }
     let io_type = label("IoType:").filter(|_| text.starts_with("IoType:"))?;
     let in_bytes = !label("DataSetSize:")?.contains("KiB");
-    Some(Outcome {
+    Some(GdsioResult {
         direction: if io_type.ends_with("READ") { Direction::Read } else { Direction::Write },
         random: io_type.starts_with("RAND"),
         transfer: match label("XferType:")? {

@@ -12,7 +12,7 @@ mod peers;
 mod settings;
 
 pub use cufile_json::{CufileJson, Fault, IgnoredKey};
-pub use gds_stats::{GdsStats, Requests};
+pub use gds_stats::{GdsStats, GpuRequests};
 pub use gdscheck_model::{Gdscheck, Gpu, Row, UserspaceRdma};
 pub use gdsio::{Direction, Gdsio, Transfer};
 pub use nvfs_files::NvfsFiles;

@@ -1,5 +1,6 @@
 //! The cuFile settings that bear on the route, as cufile.json sets them or gdscheck reports them.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::artifacts::log::Level;
@@ -28,13 +29,13 @@ pub struct Settings {
     pub denylist: Vec<Seen<DenyEntry>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct DenyEntry {
     pub kind: DenyKind,
     pub name: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum DenyKind {
     Drivers,

@@ -54,14 +54,14 @@ impl Format for Environment {
                 let named = words.map(|word| {
                     word.split_once('=').map_or((&word[..], None), |(name, value)| (name, Some(value)))
                 });
-                let own = step
+                let inline = step
                     .env
                     .iter()
                     .filter(|_| section.content().next().is_some())
                     .map(|(name, value)| (&name[..], Some(&value[..])));
                 let mut keep = |(name, value)| Some(out.seen(prompt, Variable::new(name, value)?));
                 environment.variables.extend(named.filter_map(&mut keep));
-                environment.for_command.extend(own.filter_map(&mut keep));
+                environment.for_command.extend(inline.filter_map(&mut keep));
             }
         }
         let pairs = section.content().filter_map(|line| Some((line, line.trimmed().split_once('=')?)));
@@ -74,7 +74,7 @@ impl Format for Environment {
                 .extend(Variable::new(name, Some(value)).map(|variable| out.seen(line, variable)));
         }
         let step = section.step("env").or(section.step("printenv")).filter(|step| step.args().is_empty());
-        let has = |name| pairs.iter().find(|(_, (own, _))| *own == name).map(|(line, _)| *line);
+        let has = |name| pairs.iter().find(|(_, (inline, _))| *inline == name).map(|(line, _)| *line);
         let is_answer = !pairs.is_empty() || section.content().all(|line| line.text.contains("exit code 1"));
         let is_dump = has("HOME").is_some() && !section.is_elided() && !section.is_cut();
         for name in ["NVIDIA_GDS", "CUFILE_FORCE_COMPAT_MODE"].into_iter().filter(|name| has(name).is_none())

@@ -4,18 +4,18 @@ use serde::Serialize;
 
 use crate::artifacts::{Format, Info, Reader};
 use crate::sections::Section;
-use crate::source::Seen;
+use crate::source::{ArtifactKind, Seen};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct FailedCommand {
     /// The artifact that it was meant to produce, where the command is shown.
-    pub artifact: Option<&'static str>,
-    pub outcome: Seen<Outcome>,
+    pub artifact: Option<ArtifactKind>,
+    pub outcome: Seen<CommandFailure>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Outcome {
+pub enum CommandFailure {
     Empty,
     Denied,
     NotFound,
@@ -23,36 +23,36 @@ pub enum Outcome {
     TimedOut,
 }
 
-impl Outcome {
+impl CommandFailure {
     pub fn describe(self) -> &'static str {
         match self {
-            Outcome::Empty => "it printed nothing",
-            Outcome::Denied => "permission was denied",
-            Outcome::NotFound => "the command or file was not found",
-            Outcome::Unreachable => "the machine could not be reached",
-            Outcome::TimedOut => "it timed out",
+            CommandFailure::Empty => "it printed nothing",
+            CommandFailure::Denied => "permission was denied",
+            CommandFailure::NotFound => "the command or file was not found",
+            CommandFailure::Unreachable => "the machine could not be reached",
+            CommandFailure::TimedOut => "it timed out",
         }
     }
 
-    fn of(text: &str) -> Option<Outcome> {
+    fn of(text: &str) -> Option<CommandFailure> {
         let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
         if text.starts_with("ssh: ")
             || has(&["ssh exited with", "Connection closed by", "unable to upgrade connection"])
         {
-            Some(Outcome::Unreachable)
+            Some(CommandFailure::Unreachable)
         } else if !text.contains(": ") {
             None
         } else if has(&["Permission denied", "Operation not permitted", "(Forbidden)"]) {
-            Some(Outcome::Denied)
+            Some(CommandFailure::Denied)
         } else if has(&[
             ": command not found",
             ": not found",
             ": No such file or directory",
             "executable file not found",
         ]) {
-            Some(Outcome::NotFound)
+            Some(CommandFailure::NotFound)
         } else {
-            text.contains(": timed out after").then_some(Outcome::TimedOut)
+            text.contains(": timed out after").then_some(CommandFailure::TimedOut)
         }
     }
 }
@@ -73,17 +73,20 @@ impl FailedCommand {
         if out.emitted().len() > before || section.content().count() > 4 {
             return;
         }
-        let is_meant =
-            |info: &&Info| !info.probes.is_empty() && info.name != "env" && info.asking(section).is_some();
-        let artifact = formats.find(is_meant).map(|info| info.name);
-        let error = section.content().find_map(|line| Some((line, Outcome::of(line.trimmed())?)));
+        let is_meant = |info: &&Info| {
+            !info.probes.is_empty()
+                && info.kind() != super::Environment::KIND
+                && info.asking(section).is_some()
+        };
+        let artifact = formats.find(is_meant).map(|info| info.kind());
+        let error = section.content().find_map(|line| Some((line, CommandFailure::of(line.trimmed())?)));
         let is_silent = section.content().next().is_none()
             && section.command.iter().flat_map(|c| &c.steps).all(|step| step.output.is_none());
         let silence = section
             .prompt
             .as_ref()
             .filter(|_| artifact.is_some() && is_silent)
-            .map(|prompt| (prompt, Outcome::Empty));
+            .map(|prompt| (prompt, CommandFailure::Empty));
         if let Some((line, outcome)) = error.or(silence) {
             let outcome = out.seen(line, outcome);
             out.emit(FailedCommand { artifact, outcome });

@@ -16,7 +16,7 @@ pub use action::{Action, Change};
 pub use block::{BlockDevice, BlockDevices, DeviceKind};
 pub use devices::DeviceListing;
 pub use environment::{Environment, Variable};
-pub use failed::{FailedCommand, Outcome};
+pub use failed::{CommandFailure, FailedCommand};
 pub use gpu_driver::GpuDriver;
 pub use kallsyms::Kallsyms;
 pub use modinfo::{Modinfo, ModuleFile};

@@ -118,6 +118,6 @@ impl Format for Cmdline {
 
 impl Cmdline {
     pub fn has(&self, parameter: &str) -> bool {
-        self.parameters.iter().any(|own| own == parameter)
+        self.parameters.iter().any(|item| item == parameter)
     }
 }

@@ -147,7 +147,7 @@ fn read_status(object: &Node, workload: &mut Workload, citer: &mut Citer) {
             .into_iter()
             .find(|path| status.text(path).is_some_and(is_trouble));
         if let Some(container) =
-            workload.containers.iter_mut().find(|own| status.text("name") == Some(&own.name))
+            workload.containers.iter_mut().find(|item| status.text("name") == Some(&item.name))
         {
             container.trouble = path.and_then(|path| citer.string(status, path));
         }

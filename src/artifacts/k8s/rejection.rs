@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::tree::{Citer, Node};
@@ -33,7 +34,7 @@ const POD_SECURITY_REASONS: [&str; 10] = [
     "seccompProfile (",
 ];
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Rejection {
     /// The workload whose pods were refused, or the pod itself.
     pub name: String,

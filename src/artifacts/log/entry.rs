@@ -5,6 +5,7 @@ use nom::character::complete::{alpha1, char, digit1, one_of, space0, space1, u8,
 use nom::combinator::opt;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::sections::syslog_prefix;
@@ -27,7 +28,7 @@ const KERNEL_PREFIXES: [&str; 11] = [
 const MONTHS: [&str; 12] =
     ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Level {
     Notice,

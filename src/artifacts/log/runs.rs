@@ -184,7 +184,7 @@ impl OpenRun {
         for tally in other.tallies {
             let is_same = |hits: &Hits| hits.text == tally.hits.text && hits.fields == tally.hits.fields;
             match self.tally_for(tally.hits.message, is_same) {
-                Some(own) => own.hits.count += tally.hits.count,
+                Some(item) => item.hits.count += tally.hits.count,
                 None => self.tallies.push(tally),
             }
         }

@@ -148,7 +148,7 @@ pub fn read_section(section: &Section, out: &mut Reader) {
         let completed = joins.iter().find_map(|(count, message)| {
             let joined = scanner.hits(&Entry { message, ..*entry }, line.number, &line.raw);
             let spans_break = |hit: &Hit| {
-                hits.iter().all(|own| own.message != hit.message)
+                hits.iter().all(|item| item.message != hit.message)
                     && (entry.message.len() < 20
                         || !rest[..*count].iter().any(|next| next.contains(hit.text)))
             };

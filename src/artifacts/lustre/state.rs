@@ -1,5 +1,6 @@
 //! Whether the client reaches each target: `lfs check`, and the `state` and `import` parameters.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Network, target_in};
@@ -19,7 +20,7 @@ pub struct TargetStates {
     pub connections: Vec<Seen<(String, Network)>>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct TargetState {
     pub target: String,
     pub reach: Reach,
@@ -27,7 +28,7 @@ pub struct TargetState {
     pub state: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Reach {
     Reachable,

@@ -1,5 +1,6 @@
 //! One mount and its options.
 
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use crate::source::{Storage, is_secret_key};
@@ -20,7 +21,7 @@ pub struct Options {
     pub whole: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Transport {
     Rdma,
@@ -74,6 +75,8 @@ impl Options {
         }
     }
 }
+
+crate::source::read_as!(Options => String);
 
 impl Serialize for Options {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

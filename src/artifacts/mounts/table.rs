@@ -163,9 +163,9 @@ fn mountinfo(text: &str, may_be_cut: bool) -> Option<Mount> {
     let ids = (digit1, space1, digit1, space1, digit1, char(':'), digit1, space1, word);
     let field = || preceded(space1, word);
     let separator = (take_until(" - "), tag(" -"));
-    let (rest, (_, target, own, _, fstype, source)) =
+    let (rest, (_, target, per_mount, _, fstype, source)) =
         (ids, field(), field(), separator, field(), field()).parse(text).ok()?;
-    let all = format!("{own},{}", rest.trim());
+    let all = format!("{per_mount},{}", rest.trim());
     row(source, target, fstype, Options::parse(&all, !may_be_cut))
 }
 

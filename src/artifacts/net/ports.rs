@@ -1,5 +1,6 @@
 //! RDMA ports. Each tool shows a part: state, rate, MTU, network interface or PCI address.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::artifacts::tokens::number;
@@ -29,7 +30,7 @@ pub struct RdmaPort {
     pub pci: Option<PciAddress>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum PortState {
     Active,
@@ -115,15 +116,15 @@ fn device_heading(text: &str) -> Option<(&str, Option<u64>)> {
 /// One device of ibv_devinfo, ibstat or ibstatus, which differ only in their spelling.
 fn device(record: &[Line], ports: &mut Vec<RdmaPort>, out: &mut Reader) -> Option<()> {
     let (name, numbered) = device_heading(record.first()?.trimmed())?;
-    let mut own: Vec<RdmaPort> = numbered.map(|number| named(name, number)).into_iter().collect();
+    let mut of_card: Vec<RdmaPort> = numbered.map(|number| named(name, number)).into_iter().collect();
     let (mut firmware, mut lanes) = (None, None);
     for line in record.iter().skip(1).filter(|line| !line.unterminated) {
         let Some((key, value)) = line.key_value() else { continue };
         let opened = if key == "port" { number(value) } else { key.strip_prefix("Port ").and_then(number) };
         // After grep a state may have lost the heading of its port.
-        let opened = opened.or((own.is_empty() && matches!(key, "state" | "State")).then_some(1));
-        own.extend(opened.map(|number| RdmaPort { firmware: firmware.clone(), ..named(name, number) }));
-        match (key, own.last_mut()) {
+        let opened = opened.or((of_card.is_empty() && matches!(key, "state" | "State")).then_some(1));
+        of_card.extend(opened.map(|number| RdmaPort { firmware: firmware.clone(), ..named(name, number) }));
+        match (key, of_card.last_mut()) {
             ("fw_ver" | "Firmware version", _) => firmware = Some(out.seen(line, value.to_owned())),
             ("state" | "State", Some(port)) if port.state.is_none() => {
                 port.state = state(value).map(|state| out.seen(line, state));
@@ -144,7 +145,7 @@ fn device(record: &[Line], ports: &mut Vec<RdmaPort>, out: &mut Reader) -> Optio
             _ => {}
         }
     }
-    ports.append(&mut own);
+    ports.append(&mut of_card);
     Some(())
 }
 

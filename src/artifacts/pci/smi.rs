@@ -85,7 +85,7 @@ fn queried(address: PciAddress, record: &[Line], out: &mut Reader) -> Option<Smi
     let under = |heading: &str, key: &str| {
         let block = record.iter().skip_while(|line| line.trimmed() != heading).take(6);
         let mut pairs = block.filter_map(|line| Some((line, line.key_value()?)));
-        pairs.find(|(_, (own, _))| *own == key).and_then(|(line, (_, value))| Some((line, number(value)?)))
+        pairs.find(|(_, (item, _))| *item == key).and_then(|(line, (_, value))| Some((line, number(value)?)))
     };
     let link = |key| {
         let ((speed_line, generation), (width_line, lanes)) =

@@ -63,8 +63,8 @@ fn hex(text: &str) -> Option<u8> {
 }
 
 fn function<'a>(text: &'a str, on: &Branch) -> Option<(PciAddress, &'a str)> {
-    let (own, rest) = text.split_at_checked(4)?;
-    let (device, function) = own.split_once('.')?;
+    let (slot, rest) = text.split_at_checked(4)?;
+    let (device, function) = slot.split_once('.')?;
     Some((
         PciAddress { domain: on.domain, bus: on.bus, device: hex(device)?, function: hex(function)? },
         rest,

@@ -1,0 +1,216 @@
+//! cuFile's effective settings. A variable beats gdscheck's report, which beats cufile.json.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::moment::{Moment, settle, without_outdated};
+use crate::artifacts::Format;
+use crate::artifacts::gds::{CufileJson, DenyEntry, Fault, Gdscheck, Gdsio, IgnoredKey, Settings};
+use crate::artifacts::host::{Action, Change, Environment};
+use crate::artifacts::k8s::Container;
+use crate::artifacts::log::{CufileLog, Level};
+use crate::placement::Observations;
+use crate::source::{Fact, Seen, Storage, Version};
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Config {
+    pub fallback_allowed: Fact<bool>,
+    /// `CUFILE_ALLOW_COMPAT_MODE=false`, which looks like turning fallback off and did nothing in
+    /// libcufile 1.17 and 1.19.
+    pub fallback_variable_off: Fact<bool>,
+    pub forced: Fact<bool>,
+    pub forced_by_variable: bool,
+    pub p2pdma_wanted: Fact<bool>,
+    pub nvme_p2pdma: Fact<bool>,
+    pub log_level: Fact<Level>,
+    pub routes_via_sysmem: Fact<bool>,
+    pub rdma_addresses: Fact<Vec<String>>,
+    pub max_pinned_kib: Fact<u64>,
+    pub faults: Fact<Vec<Seen<Fault>>>,
+    pub ignored: Fact<Vec<Seen<IgnoredKey>>>,
+    #[serde(skip)]
+    pub denylist: Fact<Vec<Seen<DenyEntry>>>,
+}
+
+/// A variable's value in a scope: as observed there, or else as its manifest sets it.
+pub fn variable(local: &Observations, spec: Option<&Container>, name: &str) -> Fact<Option<String>> {
+    let find = |environment: &Environment| {
+        environment
+            .variables
+            .iter()
+            .rfind(|variable| variable.name == name)
+            .map(|variable| variable.with(variable.value.value.clone()))
+    };
+    local
+        .latest(find)
+        .or(spec.and_then(|spec| spec.variable(name)).unwrap_or(Fact::Unknown(Environment::KIND)))
+}
+
+/// A setting as gdscheck reports it, or else as cufile.json has it, or else `default` where the
+/// whole file is here and lacks the key.
+pub fn setting<T: PartialEq + Clone>(
+    local: &Observations,
+    default: Option<T>,
+    pick: impl Fn(&Settings) -> Option<Seen<T>>,
+) -> Fact<T> {
+    let mut files = local.dated(|file: &CufileJson| {
+        let absent = file.whole.as_ref().filter(|_| file.faults.is_empty()).zip(default.clone());
+        pick(&file.settings).or(absent.map(|(span, value)| Seen::new(value, span)))
+    });
+    let mut reported = local.dated(|report: &Gdscheck| pick(&report.settings));
+    let edits = edits(local);
+    let is_outdated = |moment: &Moment| {
+        edits.iter().any(|edit| moment.is_before(edit))
+            || files.iter().any(|(file, _)| moment.round < file.round)
+    };
+    reported.retain(|(moment, _)| !is_outdated(moment));
+    files.retain(|(moment, _)| !edits.iter().any(|edit| moment.is_before(edit)));
+    settle(reported, CufileJson::KIND).or(settle(files, CufileJson::KIND))
+}
+
+fn edits(local: &Observations) -> Vec<Moment> {
+    local
+        .all::<Action>()
+        .filter(|action| action.change.value == Change::ConfigEdited)
+        .map(|action| action.moment())
+        .collect()
+}
+
+/// Only `true` and `false` count, in any letter case. `1` and `yes` are ignored by the library.
+fn strict_switch(value: &Fact<Option<String>>) -> Fact<bool> {
+    match value.value().and_then(Option::as_deref).map(str::to_ascii_lowercase).as_deref() {
+        Some(word @ ("true" | "false")) => value.map(|_| word == "true"),
+        _ => Fact::Unknown(CufileJson::KIND),
+    }
+}
+
+impl Config {
+    pub fn new(local: &Observations, spec: Option<&Container>, release: &Fact<Version>) -> Config {
+        let flag = |pick: fn(&Settings) -> &Option<Seen<bool>>, default| {
+            setting(local, Some(default), |settings| pick(settings).clone())
+        };
+        let for_command = |name: &str| {
+            local.latest(|environment: &Environment| {
+                environment
+                    .for_command
+                    .iter()
+                    .rfind(|variable| variable.name == name)
+                    .map(|variable| variable.with(variable.value.value.clone()))
+            })
+        };
+        // One run that was forced for comparison does not make the machine forced.
+        let has_unforced_run = local.all::<Gdsio>().any(|run| run.uses_cufile == Some(true));
+        let once = Some(strict_switch(&for_command("CUFILE_FORCE_COMPAT_MODE")))
+            .filter(|forced| !(forced.is(true) && has_unforced_run));
+        let by_variable = once.unwrap_or(Fact::Unknown(CufileJson::KIND)).or(strict_switch(&variable(
+            local,
+            spec,
+            "CUFILE_FORCE_COMPAT_MODE",
+        )));
+        let level = variable(local, spec, "CUFILE_LOGGING_LEVEL");
+        let level = level
+            .value()
+            .and_then(|word| Level::parse(word.as_deref()?))
+            .map_or(Fact::Unknown(CufileJson::KIND), |parsed| level.map(|_| parsed));
+        let logged = local.latest(|log: &CufileLog| log.0.runs.last()?.level.clone());
+        let order = setting(local, None, |settings| settings.routing_order.clone());
+        let only_sysmem = order.map(|order| order.first().is_some_and(|first| first == "SYS_MEM"));
+        let routing = flag(|settings| &settings.dynamic_routing, false);
+        let files = local.current::<CufileJson>();
+        let is_old = release.value().is_some_and(|release| release.is_before(&[1, 12]));
+        let edits = edits(local);
+        let is_shown = files.iter().any(|file| !edits.iter().any(|edit| file.moment().is_before(edit)));
+        let shown = if is_shown { Fact::plain(()) } else { Fact::Unknown(CufileJson::KIND) };
+        Config {
+            fallback_allowed: flag(|settings| &settings.allow_compat, true),
+            fallback_variable_off: strict_switch(
+                &variable(local, spec, "CUFILE_ALLOW_COMPAT_MODE")
+                    .or(for_command("CUFILE_ALLOW_COMPAT_MODE")),
+            )
+            .map(|allowed| !allowed),
+            forced_by_variable: by_variable.is(true),
+            forced: by_variable.or(flag(|settings| &settings.force_compat, false)),
+            p2pdma_wanted: strict_switch(&variable(local, spec, "CUFILE_USE_PCIP2PDMA"))
+                .or(flag(|settings| &settings.p2pdma, false)),
+            nvme_p2pdma: setting(local, None, |settings| settings.nvme_p2pdma.clone()),
+            log_level: level.or(setting(local, None, |settings| settings.log_level.clone())).or(logged),
+            routes_via_sysmem: if routing.is(true) {
+                only_sysmem.citing(routing.spans().to_vec())
+            } else {
+                routing
+            },
+            rdma_addresses: setting(local, Some(Vec::new()), |settings| settings.rdma_addresses.clone()),
+            max_pinned_kib: setting(local, None, |settings| settings.max_pinned_kib.clone()),
+            faults: shown.map(|()| {
+                files
+                    .iter()
+                    .flat_map(|file| &file.model.faults)
+                    .filter(|fault| !(is_old && fault.accepted_by_old))
+                    .cloned()
+                    .collect()
+            }),
+            ignored: shown.map(|()| files.iter().flat_map(|file| file.ignored.clone()).collect()),
+            denylist: shown.map(|()| files.iter().flat_map(|file| file.settings.denylist.clone()).collect()),
+        }
+    }
+}
+
+/// Whether writes to WEKA or Storage Scale are opted in to the direct route.
+pub fn direct_writes(local: &Observations, storage: Storage) -> Fact<bool> {
+    let opted = setting(local, None, |settings| {
+        if storage == Storage::Weka { settings.weka_writes.clone() } else { settings.gpfs_writes.clone() }
+    });
+    let global = setting(local, Some(true), |settings| settings.rdma_writes.clone());
+    if global.is(false) { global } else { opted }
+}
+
+/// The size in KiB up to which requests to a kind of storage use POSIX.
+pub fn posix_below_kib(local: &Observations, storage: Storage) -> Fact<u64> {
+    setting(local, Some(0), |settings| {
+        settings.posix_below_kib.iter().find(|limit| limit.0 == storage).map(|limit| limit.with(limit.1))
+    })
+}
+
+/// The evidence that a run could not have fallen back. The configuration must be the one that
+/// the run used: no edit between the two, and no other file named for the run.
+pub fn fallback_off_for(local: &Observations, run: &Moment, config_path: Option<&str>) -> Option<Seen<()>> {
+    let edits = edits(local);
+    let is_same_config = |seen: &Moment| {
+        seen.round == run.round
+            && !edits.iter().any(|edit| {
+                seen.is_before(edit) && edit.is_before(run) || run.is_before(edit) && edit.is_before(seen)
+            })
+            && seen.named_order().zip(run.named_order()).is_none_or(|(a, b)| a == b)
+    };
+    let is_same_file =
+        |path: Option<&String>| config_path.is_none_or(|used| path.is_some_and(|path| path == used));
+    let reports = local
+        .all::<Gdscheck>()
+        .filter(|report| is_same_file(report.config_path.as_deref()) && !report.logged);
+    let mut settings: Vec<(Moment, &Settings)> =
+        reports.map(|report| (report.moment(), &report.model.settings)).collect();
+    settings.retain(|(moment, settings)| is_same_config(moment) && settings.allow_compat.is_some());
+    if settings.is_empty() {
+        let files = local.all::<CufileJson>().filter(|file| {
+            is_same_file(file.path.as_ref()) && file.whole.is_some() && file.faults.is_empty()
+        });
+        settings = files
+            .map(|file| (file.moment(), &file.model.settings))
+            .filter(|(moment, _)| is_same_config(moment))
+            .collect();
+    }
+    let is = |flag: &Option<Seen<bool>>, state| flag.as_ref().is_some_and(|flag| flag.value == state);
+    let is_strict = |settings: &&Settings| {
+        is(&settings.allow_compat, false)
+            && !is(&settings.force_compat, true)
+            && !is(&settings.posix_permitted, true)
+            && !is(&settings.dynamic_routing, true)
+    };
+    let settings = without_outdated(settings);
+    settings
+        .first()
+        .filter(|_| settings.iter().all(is_strict))?
+        .allow_compat
+        .as_ref()
+        .map(|flag| flag.with(()))
+}

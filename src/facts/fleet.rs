@@ -1,0 +1,164 @@
+//! Compares like nodes with each other, and names the odd ones out.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Scope;
+use super::platform::Iommu;
+use super::targets::Interest;
+use crate::source::{Fact, Span};
+
+/// Options that change behaviour. Addresses differ from node to node by design.
+const MOUNT_OPTIONS: [&str; 8] = ["vers", "proto", "nconnect", "rsize", "wsize", "timeo", "soft", "data"];
+
+/// A way in which a node is unlike its reference or most of its peers.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Oddity {
+    pub what: String,
+    #[serde(rename = "own")]
+    pub actual: String,
+    pub usual: String,
+    /// How many like nodes have the usual value, of how many that show one.
+    pub agreeing: usize,
+    pub compared: usize,
+    pub reference: Option<String>,
+    /// For a throughput, its share of the usual one.
+    pub percent: Option<f64>,
+}
+
+enum Trait {
+    Text(String),
+    /// GiB/s.
+    Rate(f64),
+}
+
+fn traits(scope: &Scope) -> BTreeMap<String, (Trait, Span)> {
+    fn text<T: Serialize>(name: &str, fact: &Fact<T>) -> Option<(String, (Trait, Span))> {
+        let value = serde_json::to_value(fact.value()?).ok()?;
+        Some((
+            name.to_owned(),
+            (
+                Trait::Text(value.as_str().map_or(value.to_string(), str::to_owned)),
+                fact.spans().first()?.clone(),
+            ),
+        ))
+    }
+    // gdscheck prints two parts of the version and the statistics three, so only like is compared.
+    let module = scope
+        .driver
+        .version
+        .value()
+        .map_or("", |version| if version.precision() > 2 { "nvidia-fs" } else { "the nvidia-fs series" });
+    let facts = [
+        text("the kernel", &scope.platform.kernel),
+        text("the GPU driver", &scope.driver.gpu_version),
+        text(module, &scope.driver.version),
+        text("libcufile", &scope.platform.gds_release),
+        text("the IOMMU", &scope.platform.iommu.map(|state| if *state == Iommu::Off { "off" } else { "on" })),
+        text("allow_compat_mode", &scope.config.fallback_allowed),
+    ];
+    let mut traits: BTreeMap<_, _> = facts.into_iter().flatten().collect();
+    for path in scope.paths.iter().filter(|path| path.interest != Interest::Other) {
+        for key in
+            MOUNT_OPTIONS.iter().filter(|_| path.mount.value().is_some_and(|mount| mount.options.whole))
+        {
+            let value = path.mount.map(|mount| {
+                mount
+                    .options
+                    .get(key)
+                    .unwrap_or(if mount.options.has(key) { "set" } else { "not set" })
+                    .to_owned()
+            });
+            traits.extend(text(&format!("mount option {key} of {}", path.name), &value));
+        }
+    }
+    traits.extend(
+        scope
+            .stack
+            .traits
+            .iter()
+            .map(|(name, value, span)| (name.clone(), (Trait::Text(value.clone()), span.clone()))),
+    );
+    for run in &scope.stack.benchmarks {
+        traits.extend(
+            run.gib_per_second
+                .map(|rate| (format!("{} {}", run.tool, run.test), (Trait::Rate(rate), run.span.clone()))),
+        );
+    }
+    traits
+}
+
+/// Nodes are alike if they have the same architecture and GPU model.
+fn likeness(scope: &Scope) -> (Option<String>, Option<String>) {
+    (
+        scope.platform.arch.value().cloned(),
+        scope.platform.gpus.value().and_then(|gpus| gpus.first()).map(|gpu| gpu.model.clone()),
+    )
+}
+
+/// Fills in each node's oddities.
+pub fn compare(scopes: &mut [Scope], reference: Option<&str>) {
+    let nodes: Vec<usize> =
+        (0..scopes.len()).filter(|at| scopes[*at].id.is_node() && scopes[*at].counts).collect();
+    if nodes.len() < 2 {
+        return;
+    }
+    let reference =
+        nodes.iter().copied().find(|at| reference.is_some_and(|name| scopes[*at].id.is_node_named(name)));
+    let mut columns: BTreeMap<_, Vec<(usize, Trait, Span)>> = BTreeMap::new();
+    for at in nodes {
+        for (name, (value, span)) in traits(&scopes[at]) {
+            columns.entry((likeness(&scopes[at]), name)).or_default().push((at, value, span));
+        }
+    }
+    for ((_, what), column) in columns {
+        let good = column.iter().find(|(at, ..)| Some(*at) == reference);
+        let Some((_, usual, usual_span)) = good.or_else(|| typical(&column)) else { continue };
+        let is_usual = |value: &Trait| matches!((value, usual), (Trait::Text(a), Trait::Text(b)) if a == b);
+        let agreeing = column.iter().filter(|(_, value, _)| is_usual(value)).count();
+        let reference = good.and_then(|(at, ..)| scopes[*at].id.name()).map(str::to_owned);
+        for (at, value, span) in column.iter().filter(|(_, value, _)| !is_usual(value)) {
+            let (actual, usual, percent) = match (value, usual) {
+                (Trait::Text(actual), Trait::Text(usual)) => (actual.clone(), usual.clone(), None),
+                (Trait::Rate(actual), Trait::Rate(usual)) if actual < usual => {
+                    (format!("{actual:.1} GiB/s"), format!("{usual:.1} GiB/s"), Some(actual / usual * 100.0))
+                }
+                _ => continue,
+            };
+            let oddity = Oddity {
+                what: what.clone(),
+                actual,
+                usual,
+                agreeing,
+                compared: column.len(),
+                reference: reference.clone(),
+                percent,
+            };
+            scopes[*at].oddities.push(Fact::known(oddity, [span.clone(), usual_span.clone()]));
+        }
+    }
+}
+
+/// The value that more than half share, or the median rate. Of two nodes neither is the odd one.
+fn typical(column: &[(usize, Trait, Span)]) -> Option<&(usize, Trait, Span)> {
+    let mut sorted: Vec<_> = column.iter().collect();
+    sorted.sort_by(|a, b| match (&a.1, &b.1) {
+        (Trait::Text(a), Trait::Text(b)) => a.cmp(b),
+        (Trait::Rate(a), Trait::Rate(b)) => a.total_cmp(b),
+        (first, _) => {
+            if matches!(first, Trait::Text(_)) {
+                std::cmp::Ordering::Less
+            } else {
+                std::cmp::Ordering::Greater
+            }
+        }
+    });
+    let middle = *sorted.get(sorted.len() / 2).filter(|_| column.len() > 2)?;
+    let Trait::Text(text) = &middle.1 else { return Some(middle) };
+    let mut same =
+        column.iter().filter(|(_, value, _)| matches!(value, Trait::Text(actual) if actual == text));
+    let first = same.next();
+    first.filter(|_| (1 + same.count()) * 2 > column.len())
+}

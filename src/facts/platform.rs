@@ -1,0 +1,173 @@
+//! The machine: its kernel, its GPUs, and the IOMMU and ACS as gdscheck and the kernel show them.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::driver;
+use super::history::kernel_hits;
+use crate::artifacts::gds::{Gdscheck, Gpu, NvfsStats, PeerAffinity};
+use crate::artifacts::host::{Cmdline, DeviceListing, GpuDriver, OsRelease, Uname};
+use crate::artifacts::log::Known;
+use crate::artifacts::pci::{Kind, Lspci, NvidiaSmi};
+use crate::artifacts::{Format, PciAddress};
+use crate::placement::Observations;
+use crate::source::{Fact, Seen, Version};
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Platform {
+    pub os: Fact<String>,
+    pub kernel: Fact<String>,
+    pub arch: Fact<String>,
+    pub machine: Fact<String>,
+    pub gds_release: Fact<Version>,
+    /// Whether anything shows an NVIDIA GPU or its driver.
+    pub has_gpu: bool,
+    pub gpus: Fact<Vec<Seen<Gpu>>>,
+    /// Whether every GPU is a consumer card.
+    pub only_geforce: Fact<bool>,
+    /// On Grace the IOMMU and ACS are meant to be on.
+    pub is_grace: bool,
+    pub iommu: Fact<Iommu>,
+    /// gdscheck's list. It names a bridge with any ACS control set, on the data path or not.
+    pub acs_bridges: Fact<Vec<PciAddress>>,
+    /// GPUs with DMA that crossed root ports, where peer statistics counted it.
+    pub cross_root_port: Fact<Vec<Seen<CrossRootPort>>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Iommu {
+    Off,
+    /// On, in a mode that is not shown.
+    On,
+    Passthrough,
+    Translated,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct CrossRootPort {
+    pub gpu: PciAddress,
+    pub percent: u64,
+}
+
+impl Platform {
+    pub fn new(local: &Observations) -> Platform {
+        let reports = local.current::<Gdscheck>();
+        let checked = reports.iter().map(|report| report.gpus.clone()).find(|gpus| !gpus.is_empty());
+        let gpus = checked.or_else(|| listed_gpus(local));
+        let listed =
+            reports.iter().find(|report| !report.acs_bridges.is_empty() || report.verified.is_some());
+        let arch = local
+            .latest(|uname: &Uname| uname.arch.clone())
+            .or(local.latest(|report: &Gdscheck| report.arch.clone()));
+        let is_grace_gpu = |gpu: &Seen<Gpu>| {
+            gpu.bar_disabled || ["GH200", "GB200", "GB300"].iter().any(|model| gpu.model.contains(model))
+        };
+        let has_driver = local.has::<GpuDriver>()
+            || driver::module(local, "nvidia").is(true)
+            || !kernel_hits(local, Known::GpuDriverLoaded).is_empty();
+        Platform {
+            os: local.latest(|release: &OsRelease| Some(release.name.clone())),
+            kernel: kernel(local),
+            machine: local.latest(|report: &Gdscheck| report.machine.clone()),
+            gds_release: local.latest(|report: &Gdscheck| report.release.clone()),
+            has_gpu: gpus.is_some()
+                || has_driver
+                || local.all::<DeviceListing>().any(|listing| listing.gpu.is_some()),
+            is_grace: arch.value().is_some_and(|arch| arch == "aarch64")
+                || gpus.iter().flatten().any(is_grace_gpu),
+            arch,
+            only_geforce: Fact::of(
+                gpus.as_ref().and_then(|gpus| {
+                    Some(gpus.first()?.with(gpus.iter().all(|gpu| gpu.model.contains("GeForce"))))
+                }),
+                Gdscheck::KIND,
+            ),
+            gpus: gpus.map_or(Fact::Unknown(Gdscheck::KIND), Fact::plain),
+            iommu: iommu(local),
+            acs_bridges: listed.map_or(Fact::Unknown(Gdscheck::KIND), |report| {
+                let bridges = report.acs_bridges.iter();
+                Fact::known(
+                    bridges.clone().map(|bridge| bridge.value).collect(),
+                    bridges.map(|bridge| bridge.span.clone()),
+                )
+            }),
+            cross_root_port: cross_root_port(local),
+        }
+    }
+}
+
+pub fn kernel(local: &Observations) -> Fact<String> {
+    let booted = kernel_hits(local, Known::Boot)
+        .pop()
+        .and_then(|hits| Some(Seen::new(hits.fields.get("release")?.clone(), &hits.last)));
+    (local.latest(|uname: &Uname| uname.kernel.clone()))
+        .or(local.latest(|report: &Gdscheck| report.kernel.clone()))
+        .or(Fact::of(booted, Uname::KIND))
+}
+
+/// The GPUs that nvidia-smi lists, or else lspci, whose names are less exact.
+fn listed_gpus(local: &Observations) -> Option<Vec<Seen<Gpu>>> {
+    let queried =
+        local.all::<NvidiaSmi>().map(|smi| smi.gpus.iter().map(|gpu| gpu.name.clone()).collect::<Vec<_>>());
+    let listed = local.all::<Lspci>().map(|listing| {
+        let gpus = listing.devices.iter().filter(|device| device.kind == Kind::Gpu);
+        gpus.map(|gpu| gpu.address.with(gpu.name.clone())).collect()
+    });
+    let names = queried.chain(listed).find(|names| !names.is_empty())?;
+    let gpu = |(index, name): (u64, Seen<String>)| {
+        name.with(Gpu {
+            index,
+            model: name.value.clone(),
+            bar_mib: None,
+            bar_disabled: false,
+            supported: None,
+        })
+    };
+    Some((0..).zip(names).map(gpu).collect())
+}
+
+/// The kernel names a default domain type even with no IOMMU, so that line counts only once
+/// something else shows one at work.
+fn iommu(local: &Observations) -> Fact<Iommu> {
+    let active = kernel_hits(local, Known::IommuActive).pop().map(|hits| Seen::new(true, &hits.first));
+    let grouped = local.latest(|listing: &Lspci| listing.iommu_group.as_ref().map(|group| group.with(true)));
+    let switched = local.latest(|line: &Cmdline| {
+        let is_off = ["intel_iommu=off", "amd_iommu=off", "iommu=off"].iter().any(|word| line.has(word));
+        (is_off || line.has("intel_iommu=on")).then(|| line.parameters.with(!is_off))
+    });
+    let on = local
+        .latest(|report: &Gdscheck| report.iommu.clone())
+        .or(Fact::of(active, Gdscheck::KIND))
+        .or(grouped)
+        .or(switched);
+    if !on.is(true) {
+        return on.map(|_| Iommu::Off);
+    }
+    let domain = kernel_hits(local, Known::IommuDomain).pop().map(|hits| {
+        Seen::new(hits.fields.get("domain").is_some_and(|domain| domain == "Passthrough"), &hits.last)
+    });
+    let asked = local.all::<Cmdline>().find(|line| line.has("iommu=pt") || line.has("iommu.passthrough=1"));
+    match domain.or(asked.map(|line| line.parameters.with(true))) {
+        Some(passthrough) => on
+            .map(|_| if passthrough.value { Iommu::Passthrough } else { Iommu::Translated })
+            .citing([passthrough.span]),
+        None => on.map(|_| Iommu::On),
+    }
+}
+
+fn cross_root_port(local: &Observations) -> Fact<Vec<Seen<CrossRootPort>>> {
+    let mut shares: Vec<Seen<CrossRootPort>> = Vec::new();
+    for row in local.current::<NvfsStats>().iter().flat_map(|stats| &stats.model.gpus) {
+        shares.extend(
+            row.cross_root_port_percent.map(|percent| row.with(CrossRootPort { gpu: row.address, percent })),
+        );
+    }
+    for row in local.current::<PeerAffinity>().iter().flat_map(|affinity| &affinity.model.gpus) {
+        let percent = row.cross_root_port.saturating_mul(100).checked_div(row.total).unwrap_or(0);
+        shares.push(row.with(CrossRootPort { gpu: row.gpu, percent }));
+    }
+    shares.sort_by_key(|share| (share.gpu, std::cmp::Reverse(share.percent)));
+    shares.dedup_by_key(|share| share.gpu);
+    if shares.is_empty() { Fact::Unknown(PeerAffinity::KIND) } else { Fact::plain(shares) }
+}

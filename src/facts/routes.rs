@@ -1,0 +1,146 @@
+//! Which direct routes gdscheck, or the same report in a log, offers for each kind of storage.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::moment::{Moment, settle};
+use crate::artifacts::Format;
+use crate::artifacts::gds::{Gdscheck, Row, UserspaceRdma};
+use crate::artifacts::host::{Action, Change};
+use crate::artifacts::log::CufileLog;
+use crate::placement::{Observations, Observed};
+use crate::source::{Fact, Route, Seen, Storage};
+
+/// The rows of the reports that still describe a scope.
+pub struct Rows {
+    reports: Vec<(Moment, Gdscheck)>,
+}
+
+/// What rules read of gdscheck's report as a whole.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct GdscheckFacts {
+    /// Whether a gdscheck run, and not a log, got as far as its rows.
+    pub started: Fact<bool>,
+    /// Whether that run could use nvidia-fs.
+    pub module_usable: Fact<bool>,
+    /// The same, from a log too.
+    pub module_seen: Fact<bool>,
+    pub any_route: Fact<bool>,
+    pub verified: Fact<bool>,
+    pub userspace_rdma: Fact<bool>,
+    pub peer_direct: Fact<bool>,
+    pub dmabuf: Fact<bool>,
+    pub rdma_library: Fact<bool>,
+    pub rdma_devices: Fact<bool>,
+    pub rdma_addresses_up: Fact<u64>,
+}
+
+impl Rows {
+    pub fn new(local: &Observations) -> Rows {
+        let is_fix = |action: &Observed<Action>| {
+            matches!(action.change.value, Change::ModuleLoaded | Change::ConfigEdited)
+        };
+        let fixes: Vec<Moment> = local.all::<Action>().filter(is_fix).map(|action| action.moment()).collect();
+        let last_start =
+            local.all::<CufileLog>().flat_map(|log| &log.model.0.runs).filter_map(|run| run.start).max();
+        // A report that found nothing is outdated by a fix or a later run. One that found a
+        // route stands until something says otherwise.
+        let is_outdated = |report: &Observed<Gdscheck>| {
+            let has_later_run =
+                report.origin.time.zip(last_start).is_some_and(|(item, last)| item.plus_millis(5000) < last);
+            report.rows.iter().all(|row| row.routes.is_empty())
+                && (has_later_run || fixes.iter().any(|fix| report.moment().is_before(fix)))
+        };
+        let reports = local.all::<Gdscheck>().filter(|report| !is_outdated(report));
+        Rows { reports: reports.map(|report| (report.moment(), report.model.clone())).collect() }
+    }
+
+    fn latest<T: PartialEq>(&self, pick: impl Fn(&Gdscheck) -> Option<Seen<T>>) -> Fact<T> {
+        settle(
+            self.reports
+                .iter()
+                .filter_map(|(moment, report)| Some((moment.clone(), pick(report)?)))
+                .collect(),
+            Gdscheck::KIND,
+        )
+    }
+
+    /// The direct routes for a kind of storage, best first. For unknown storage, those for any.
+    pub fn routes(&self, storage: Option<Storage>) -> Fact<Vec<Route>> {
+        let routes = self.latest(|report| routes_in(report, storage));
+        // Reports that both offer some route do not contradict each other.
+        match self.offered(storage) {
+            offered if offered.is_disputed() => offered.map(|_| Vec::new()),
+            offered => offered.map(|_| routes.value().cloned().unwrap_or_default()),
+        }
+    }
+
+    pub fn offered(&self, storage: Option<Storage>) -> Fact<bool> {
+        self.latest(|report| routes_in(report, storage).map(|routes| routes.with(!routes.is_empty())))
+    }
+
+    /// Whether every report that denies the storage a route came before `moment`.
+    pub fn is_denial_before(&self, storage: Option<Storage>, moment: &Moment) -> bool {
+        let mut denials = self
+            .reports
+            .iter()
+            .filter(|(_, report)| routes_in(report, storage).is_some_and(|routes| routes.is_empty()));
+        denials.all(|(denied, _)| denied.is_before(moment))
+    }
+
+    pub fn storages_offered(&self) -> impl Iterator<Item = Storage> {
+        let named: BTreeSet<Storage> =
+            self.reports.iter().flat_map(|(_, report)| &report.rows).map(|row| row.storage).collect();
+        named.into_iter().filter(|storage| {
+            self.offered(Some(*storage)).is(true) || self.offered(Some(*storage)).is_disputed()
+        })
+    }
+
+    pub fn report(&self) -> GdscheckFacts {
+        let rdma = |pick: fn(&UserspaceRdma) -> &Option<Seen<bool>>| {
+            self.latest(|report| pick(&report.rdma).clone())
+        };
+        GdscheckFacts {
+            started: self
+                .latest(|report| report.rows.first().filter(|_| !report.logged).map(|row| row.with(true))),
+            module_usable: self.latest(|report| report.module_usable.clone().filter(|_| !report.logged)),
+            module_seen: self.latest(|report| report.module_usable.clone()),
+            any_route: self.latest(|report| {
+                routes_in(report, None)
+                    .filter(|_| !report.logged)
+                    .map(|routes| routes.with(!routes.is_empty()))
+            }),
+            verified: self.latest(|report| report.verified.clone()),
+            userspace_rdma: rdma(|rdma| &rdma.supported),
+            peer_direct: rdma(|rdma| &rdma.peer_direct),
+            dmabuf: rdma(|rdma| &rdma.dmabuf),
+            rdma_library: rdma(|rdma| &rdma.library),
+            rdma_devices: rdma(|rdma| &rdma.devices),
+            rdma_addresses_up: self.latest(|report| report.rdma.addresses_up.clone()),
+        }
+    }
+}
+
+fn routes_in(report: &Gdscheck, storage: Option<Storage>) -> Option<Seen<Vec<Route>>> {
+    // On network file systems a p2pdma token can be an echo of the configuration.
+    let is_real = |storage, route: &Route| {
+        matches!(route, Route::Nvfs | Route::Rdma)
+            || matches!(storage, Storage::Nvme | Storage::Nvmeof | Storage::Virtiofs)
+    };
+    let rows: Vec<_> =
+        report.rows.iter().filter(|row| storage.is_none_or(|storage| storage == row.storage)).collect();
+    let real = |row: &Seen<Row>| {
+        row.routes.iter().copied().filter(|route| is_real(row.storage, route)).collect::<Vec<_>>()
+    };
+    let routes: BTreeSet<Route> = rows.iter().flat_map(|row| real(row)).collect();
+    let cited = match rows.iter().find(|row| routes.first().is_some_and(|best| real(row).contains(best))) {
+        Some(offering) => offering,
+        None if rows.iter().any(|row| !row.routes.is_empty()) || storage.is_none() && report.rows_cut => {
+            return None;
+        }
+        None => rows.iter().find(|row| !row.p2pdma_only)?,
+    };
+    Some(cited.with(routes.into_iter().collect()))
+}

@@ -1,0 +1,273 @@
+//! Chooses the storage targets that a scope's verdict is about.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::history::Logged;
+use super::mounts::{Mounted, Mounts};
+use super::routes::Rows;
+use super::volumes::DataVolume;
+use crate::artifacts::gds::{Gdscheck, Gdsio};
+use crate::artifacts::host::{Modinfo, Modules};
+use crate::artifacts::mounts::{MountFailure, is_under};
+use crate::placement::Observations;
+use crate::source::{Seen, Span, Standing, Storage};
+
+/// Why a target matters. A scope's targets of interest all have the first reason that any has.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Interest {
+    /// Named by `--path`.
+    Given,
+    /// cuFile or gdsio used it.
+    Touched,
+    /// An RDMA or parallel file system mount, or a GPU container's data volume.
+    Likely,
+    /// Another data mount or storage type. Only the best of these decides.
+    Candidate,
+    /// It does not decide the verdict.
+    Other,
+}
+
+#[derive(Debug, Clone)]
+pub struct Target {
+    /// The mount point.
+    pub point: Option<String>,
+    /// A path that was used or asked for, whose mount is not known.
+    pub file: Option<String>,
+    pub storage: Option<Storage>,
+    pub mount: Option<Mounted>,
+    pub intent: Option<Mounted>,
+    /// Why mounting it failed.
+    pub failure: Option<Seen<String>>,
+    pub interest: Interest,
+    /// The lines that show its storage.
+    pub spans: Vec<Span>,
+}
+
+impl Target {
+    pub fn of_type(storage: Option<Storage>, interest: Interest) -> Target {
+        Target {
+            point: None,
+            file: None,
+            storage,
+            mount: None,
+            intent: None,
+            failure: None,
+            interest,
+            spans: Vec::new(),
+        }
+    }
+
+    fn of_mount(mount: &Mounted, interest: Interest) -> Target {
+        Target {
+            point: Some(mount.target.clone()),
+            mount: Some(mount.clone()),
+            spans: mount.spans.clone(),
+            ..Target::of_type(mount.storage, interest)
+        }
+    }
+
+    /// Whether a path is on this target, as far as its own mount point tells.
+    pub fn holds(&self, path: &str) -> bool {
+        self.point.as_ref().or(self.file.as_ref()).is_some_and(|folder| is_under(path, folder))
+    }
+}
+
+pub struct Clues<'a> {
+    pub local: &'a Observations<'a>,
+    pub mounts: &'a Mounts,
+    pub volumes: &'a [DataVolume],
+    pub logged: &'a [Logged],
+    pub rows: &'a Rows,
+    pub given: &'a [String],
+}
+
+/// The targets of a scope, of interest or not. There is always at least one of interest.
+pub fn choose(clues: &Clues) -> Vec<Target> {
+    let mut targets = known_targets(clues);
+    for path in clues.given {
+        mark(&mut targets, clues, path, Interest::Given);
+    }
+    mark_touched(&mut targets, clues);
+    if targets.is_empty() {
+        targets = storage_types(clues);
+    }
+    let deciding = targets.iter().map(|target| target.interest).min();
+    for target in targets.iter_mut().filter(|target| Some(target.interest) != deciding) {
+        target.interest = Interest::Other;
+    }
+    targets
+}
+
+/// The data mounts, the container's volumes, and the mounts that failed.
+fn known_targets(clues: &Clues) -> Vec<Target> {
+    let mut data: Vec<&Mounted> = clues
+        .mounts
+        .by_target
+        .values()
+        .filter(|mount| mount.is_data() || mount.storage == Some(Storage::Nfs))
+        .collect();
+    // Container runtimes bind one file system at dozens of places.
+    data.sort_by_key(|mount| mount.target.len());
+    let mut sources = BTreeSet::new();
+    data.retain(|mount| {
+        sources.insert((&mount.source, mount.options.get("proto")))
+            || clues.volumes.iter().any(|volume| volume.path == mount.target)
+    });
+    data.sort_by_key(|mount| &mount.target);
+    let interest =
+        |mount: &Mounted| if mount.is_high_speed() { Interest::Likely } else { Interest::Candidate };
+    let (data, others): (Vec<_>, Vec<_>) = data.into_iter().partition(|mount| mount.is_data());
+    let mut targets: Vec<Target> =
+        data.into_iter().map(|mount| Target::of_mount(mount, interest(mount))).collect();
+    for volume in clues.volumes {
+        targets.retain(|target| target.point.as_ref() != Some(&volume.path));
+        let typed = Target::of_type(volume.storage.as_deref().copied(), Interest::Likely);
+        let spans = volume.storage.iter().map(|storage| storage.span.clone()).collect();
+        let mounted = clues.mounts.by_target.get(&volume.path).or(volume.mount.as_ref());
+        let target = mounted.map_or(Target { point: Some(volume.path.clone()), spans, ..typed }, |mount| {
+            Target::of_mount(mount, Interest::Likely)
+        });
+        targets.push(Target { intent: volume.intent.clone(), ..target });
+    }
+    for failed in clues.local.current::<MountFailure>() {
+        let is_mounted = |mount: &Mounted| {
+            failed
+                .target
+                .as_ref()
+                .map_or(mount.storage == Some(failed.storage), |target| *target == mount.target)
+        };
+        if !clues.mounts.by_target.values().any(is_mounted) {
+            let typed = Target::of_type(Some(failed.storage), Interest::Likely);
+            targets.push(Target {
+                point: failed.target.clone(),
+                failure: Some(failed.reason.clone()),
+                spans: vec![failed.reason.span.clone()],
+                ..typed
+            });
+        }
+    }
+    // Home directories and the like are worth a note, and must not stand in for data.
+    if !targets.is_empty() {
+        let is_new = |mount: &&Mounted| clues.volumes.iter().all(|volume| volume.path != mount.target);
+        targets
+            .extend(others.into_iter().filter(is_new).map(|mount| Target::of_mount(mount, Interest::Other)));
+    }
+    targets
+}
+
+/// Raises the interest of the target that holds `path`, adding one if there is none.
+fn mark(targets: &mut Vec<Target>, clues: &Clues, path: &str, interest: Interest) {
+    let mount = clues.mounts.resolve(path);
+    let depth = |target: &Target| target.point.as_ref().or(target.file.as_ref()).map_or(0, String::len);
+    let holders = targets
+        .iter_mut()
+        .filter(|target| target.holds(path) && mount.is_none_or(|mount| depth(target) >= mount.target.len()));
+    match (holders.max_by_key(|target| depth(target)), mount) {
+        (Some(target), _) => target.interest = target.interest.min(interest),
+        (None, Some(mount)) => targets.push(Target::of_mount(mount, interest)),
+        (None, None) if interest == Interest::Given => {
+            targets.push(Target { point: Some(path.to_owned()), ..Target::of_type(None, interest) })
+        }
+        (None, None) => {
+            // Files in one folder are on one mount, even where that is not known.
+            let folder = path
+                .rsplit_once('/')
+                .map(|(folder, name)| if name.contains('.') && !folder.is_empty() { folder } else { path });
+            // /dev/shm is a tmpfs on every system, so it needs no mount table.
+            let storage = path.starts_with("/dev/shm/").then_some(Storage::Other);
+            targets.push(Target { file: folder.map(str::to_owned), ..Target::of_type(storage, interest) });
+        }
+    }
+}
+
+fn mark_touched(targets: &mut Vec<Target>, clues: &Clues) {
+    let round = clues.local.all::<Gdsio>().map(|run| run.round).max();
+    let runs: Vec<_> = clues.local.all::<Gdsio>().filter(|run| Some(run.round) == round).collect();
+    let has_cufile_run = runs.iter().any(|run| run.uses_cufile != Some(false));
+    let used = runs
+        .iter()
+        .filter(|run| run.uses_cufile != Some(false) || !has_cufile_run)
+        .flat_map(|run| &run.model.targets);
+    let checked = clues.local.all::<Gdscheck>().filter_map(|report| report.model.file.as_ref());
+    let logged = || clues.logged.iter().filter(|logged| logged.standing != Standing::Superseded);
+    let paths = used
+        .clone()
+        .chain(checked)
+        .map(|path| &path.value)
+        .chain(logged().filter_map(|logged| logged.file.as_ref()));
+    for path in paths.filter(|path| path.starts_with('/')).collect::<BTreeSet<_>>() {
+        mark(targets, clues, path, Interest::Touched);
+    }
+    // Where the path alone tells the storage, the command that names it is the evidence.
+    for target in targets.iter_mut().filter(|target| target.storage.is_some() && target.spans.is_empty()) {
+        target.spans =
+            Vec::from_iter(used.clone().find(|path| target.holds(path)).map(|path| path.span.clone()));
+    }
+    for logged in logged() {
+        if let Some(mount) = logged.device.as_ref().and_then(|device| clues.mounts.of_device(device)) {
+            mark(targets, clues, &mount.target, Interest::Touched);
+        }
+    }
+    for (storage, logged) in logged().filter_map(|logged| Some((logged.storage?, logged))) {
+        let is_touched = |target: &Target| target.interest <= Interest::Touched;
+        if targets.iter().any(|target| is_touched(target) && target.storage == Some(storage)) {
+            continue;
+        }
+        let spans = logged.spans[..1].to_vec();
+        if let Some(unknown) =
+            targets.iter_mut().find(|target| is_touched(target) && target.storage.is_none())
+        {
+            (unknown.storage, unknown.spans) = (Some(storage), spans);
+        } else if targets.iter().any(|target| target.storage == Some(storage)) {
+            targets
+                .iter_mut()
+                .filter(|target| target.storage == Some(storage))
+                .for_each(|target| target.interest = Interest::Touched);
+        } else {
+            targets.push(Target { spans, ..Target::of_type(Some(storage), Interest::Touched) });
+        }
+    }
+    // With no route for any storage the path is blocked whatever it is on, so a guess from
+    // its name can only sharpen the cause.
+    for target in
+        targets.iter_mut().filter(|target| target.storage.is_none() && clues.rows.offered(None).is(false))
+    {
+        let name =
+            target.point.as_ref().or(target.file.as_ref()).map_or(String::new(), |name| name.to_lowercase());
+        target.storage = [("nvme", Storage::Nvme), ("nfs", Storage::Nfs), ("lustre", Storage::Lustre)]
+            .into_iter()
+            .find(|(word, _)| name.contains(word))
+            .map(|(_, storage)| storage);
+    }
+}
+
+/// With no mount known, each storage type that has a route is a candidate.
+fn storage_types(clues: &Clues) -> Vec<Target> {
+    let offered: Vec<Target> = clues
+        .rows
+        .storages_offered()
+        .map(|storage| Target::of_type(Some(storage), Interest::Candidate))
+        .collect();
+    if !offered.is_empty() {
+        return offered;
+    }
+    // A person who greps for one driver has that storage in mind.
+    let listed = clues
+        .local
+        .all::<Modules>()
+        .filter(|modules| modules.absent.len() < 4)
+        .flat_map(|modules| modules.model.loaded.iter().map(|name| name.value));
+    let asked = clues
+        .local
+        .all::<Modinfo>()
+        .filter(|modinfo| modinfo.files.len() == 1 && clues.local.all::<Modinfo>().count() < 4)
+        .map(|modinfo| &modinfo.model.files[0].name[..]);
+    let hinted: BTreeSet<Storage> = listed.chain(asked).filter_map(Storage::of_driver).collect();
+    let only = |storages: BTreeSet<Storage>| storages.first().copied().filter(|_| storages.len() == 1);
+    let storage = only(hinted).filter(|_| clues.rows.offered(None).is(false));
+    vec![Target::of_type(storage, Interest::Candidate)]
+}

@@ -1,0 +1,117 @@
+//! Follows a container's volume mounts to claims, volumes and the node's own mounts.
+
+use super::mounts::{Mounted, Mounts};
+use crate::artifacts::k8s::{Container, PersistentVolume, StorageClass, VolumeMount, VolumeSource, Workload};
+use crate::artifacts::mounts::{Mount, is_under};
+use crate::placement::Cluster;
+use crate::source::{Seen, Span, Storage};
+
+/// Host folders that containers mount for devices, sockets and configuration.
+const NOT_DATA: [&str; 8] = ["/dev", "/etc", "/lib", "/proc", "/run", "/sys", "/usr", "/var/run"];
+
+/// A volume that may hold data.
+pub struct DataVolume {
+    /// The mount point in the container.
+    pub path: String,
+    pub storage: Option<Seen<Storage>>,
+    /// The node's mount behind it or, failing that, what the volume's definition asks for.
+    pub mount: Option<Mounted>,
+    /// What the volume's definition asks for.
+    pub intent: Option<Mounted>,
+    pub spans: Vec<Span>,
+}
+
+pub fn data_volumes(
+    workload: &Workload,
+    container: &Container,
+    cluster: &Cluster,
+    on_node: &Mounts,
+) -> Vec<DataVolume> {
+    let follow = |mounted: &Seen<VolumeMount>| {
+        let volume = workload.volumes.iter().find(|volume| volume.name == mounted.volume)?;
+        let mut found = DataVolume {
+            path: mounted.path.clone(),
+            storage: None,
+            mount: None,
+            intent: None,
+            spans: vec![mounted.span.clone()],
+        };
+        let (mut name_on_node, mut host_path) = (Some(&volume.name), None);
+        match &volume.source {
+            VolumeSource::Other(_) => return None,
+            VolumeSource::HostPath(path)
+                if path == "/" || NOT_DATA.iter().any(|folder| is_under(path, folder)) =>
+            {
+                return None;
+            }
+            VolumeSource::HostPath(path) => host_path = Some(path),
+            VolumeSource::Nfs => found.storage = Some(volume.with(Storage::Nfs)),
+            VolumeSource::Csi => {}
+            VolumeSource::Claim(name) => {
+                let claims = cluster.claims.get(&name[..]).into_iter().flatten();
+                let claim = claims.rev().find(|claim| {
+                    claim.namespace == workload.namespace
+                        || claim.namespace.is_none()
+                        || workload.namespace.is_none()
+                });
+                let bound = claim.and_then(|claim| claim.volume.as_ref());
+                let is_bound_back = |pv: &&PersistentVolume| {
+                    pv.claim.as_ref().is_some_and(|(namespace, claim)| {
+                        claim == name && Some(namespace) == workload.namespace.as_ref()
+                    })
+                };
+                let pv = match bound {
+                    Some(bound) => cluster.volumes.get(&bound[..]).copied(),
+                    None => cluster.volumes.values().copied().find(is_bound_back),
+                };
+                let class = claim.and_then(|claim| {
+                    cluster
+                        .other
+                        .all::<StorageClass>()
+                        .find(|class| Some(&class.name.value) == claim.class.as_ref())
+                });
+                found.spans.extend(
+                    [Some(&volume.span), bound.map(|bound| &bound.span)].into_iter().flatten().cloned(),
+                );
+                found.storage =
+                    pv.and_then(|pv| pv.storage.clone()).or(class.and_then(|class| class.storage.clone()));
+                found.intent = pv.and_then(|pv| intent(pv, &found.path));
+                (name_on_node, host_path) = (
+                    bound.map(|bound| &bound.value).or(pv.map(|pv| &pv.name.value)),
+                    pv.and_then(|pv| pv.host_path.as_ref()),
+                );
+            }
+        }
+        let by_kubelet =
+            name_on_node.zip(workload.uid.as_ref()).and_then(|(name, uid)| kubelet_mount(on_node, uid, name));
+        let behind = by_kubelet.or(host_path.and_then(|path| on_node.resolve(path)));
+        found.mount = behind
+            .map(|mount| Mounted {
+                target: found.path.clone(),
+                spans: [&found.spans[..], &mount.spans].concat(),
+                ..mount.clone()
+            })
+            .or(found.intent.clone());
+        Some(found)
+    };
+    container.mounts.iter().filter_map(follow).collect()
+}
+
+/// The kubelet's root differs between distributions, so only the path from `/pods/` on is matched.
+fn kubelet_mount<'a>(on_node: &'a Mounts, uid: &str, volume: &str) -> Option<&'a Mounted> {
+    let folder = format!("/pods/{uid}/volumes/");
+    on_node.by_target.values().find(|mount| {
+        mount.target.split_once(&folder).is_some_and(|(_, rest)| rest.split('/').nth(1) == Some(volume))
+    })
+}
+
+fn intent(pv: &PersistentVolume, path: &str) -> Option<Mounted> {
+    let options = pv.options.as_ref().filter(|_| pv.storage.as_deref() == Some(&Storage::Nfs))?;
+    let mount = Mount {
+        source: pv.name.value.clone(),
+        target: path.to_owned(),
+        fstype: "nfs".into(),
+        options: options.value.clone(),
+    };
+    Some(Mounted { is_intent: true, ..Mounted::new(&options.with(mount), &[]) })
+}

@@ -1,0 +1,270 @@
+//! The objects that describe a cluster rather than one machine, indexed for look-up.
+
+use std::collections::BTreeMap;
+
+use super::observations::Observations;
+use super::scope_id::HostNames;
+use super::{Placed, ScopeId};
+use crate::artifacts::Format;
+use crate::artifacts::k8s::{
+    Claim, ClusterNode, ConfigMap, Container, ContainerLaunch, Form, GpuOperator, Namespace, NetworkOperator,
+    OperatorLog, PersistentVolume, PodDescription, Rejection, Scc, StorageClass, Workload,
+};
+use crate::sections::PodRef;
+use crate::source::FileName;
+
+const SIDECAR: &str = "nvidia-fs-ctr";
+
+/// The objects of which a large dump holds thousands are indexed by name.
+#[derive(Default)]
+pub struct Cluster<'a> {
+    /// Site-wide artifacts of the kinds that are few: policies, SCCs, arrays and switches.
+    pub few: Observations<'a>,
+    /// ConfigMaps, Namespaces and StorageClasses, which are rarely looked up.
+    pub other: Observations<'a>,
+    workloads: BTreeMap<&'a str, Vec<Described<'a>>>,
+    pub claims: BTreeMap<&'a str, Vec<&'a Claim>>,
+    pub volumes: BTreeMap<&'a str, &'a PersistentVolume>,
+    pub nodes: BTreeMap<&'a str, &'a ClusterNode>,
+    pub rejections: BTreeMap<&'a str, Vec<&'a Rejection>>,
+    /// The rendered pods of each controller.
+    pub pods_of: BTreeMap<&'a str, usize>,
+    /// nvidia-fs-ctr containers that are not running, with their pods.
+    pub failing_sidecars: Vec<(&'a Workload, &'a Container)>,
+}
+
+struct Described<'a> {
+    workload: &'a Workload,
+    rank: (u32, Form),
+    files: Vec<&'a FileName>,
+}
+
+impl<'a> Cluster<'a> {
+    pub fn new(artifacts: &'a [Placed]) -> Cluster<'a> {
+        let mut cluster = Cluster::default();
+        for placed in artifacts.iter().filter(|placed| placed.artifact.info.site_wide) {
+            let artifact = &placed.artifact;
+            let described = artifact.model::<PodDescription>().map(|pod| &pod.0);
+            if let Some(workload) =
+                artifact.model().or(described).or(artifact.model::<ContainerLaunch>().map(|run| &run.0))
+            {
+                cluster.add(workload, placed);
+            } else if let Some(claim) = artifact.model::<Claim>() {
+                cluster.claims.entry(&claim.name).or_default().push(claim);
+            } else if let Some(volume) = artifact.model::<PersistentVolume>() {
+                cluster.volumes.insert(&volume.name, volume);
+            } else if let Some(node) = artifact.model::<ClusterNode>() {
+                cluster.nodes.insert(&node.name, node);
+            } else if let Some(rejection) = artifact.model::<Rejection>() {
+                cluster.rejections.entry(&rejection.name).or_default().push(rejection);
+            } else if [ConfigMap::KIND, Namespace::KIND, StorageClass::KIND].contains(&artifact.info.kind()) {
+                cluster.other.push(placed);
+            } else {
+                cluster.few.push(placed);
+            }
+        }
+        let workloads: Vec<&Workload> =
+            cluster.workloads.values().flatten().map(|described| described.workload).collect();
+        for workload in workloads {
+            if let Some(owner) = workload.owner.as_deref().filter(|_| workload.kind == "Pod") {
+                *cluster.pods_of.entry(owner).or_default() += 1;
+                // A Deployment's pods are owned by a ReplicaSet that is named after it.
+                *cluster
+                    .pods_of
+                    .entry(owner.rsplit_once('-').map_or(owner, |(deployment, _)| deployment))
+                    .or_default() += 1;
+            }
+            let failing = workload
+                .containers
+                .iter()
+                .find(|container| container.name == SIDECAR && container.trouble.is_some());
+            cluster.failing_sidecars.extend(failing.map(|container| (workload, container)));
+        }
+        cluster
+    }
+
+    /// Keeps the latest and fullest description of each workload.
+    fn add(&mut self, workload: &'a Workload, placed: &'a Placed) {
+        let (rank, file) = ((placed.round, workload.form), &placed.artifact.origin.file);
+        let namesakes = self.workloads.entry(&workload.name).or_default();
+        match namesakes
+            .iter_mut()
+            .find(|known| known.workload.namespace == workload.namespace || workload.namespace.is_none())
+        {
+            Some(known) => {
+                known.files.push(file);
+                if rank > known.rank {
+                    (known.workload, known.rank) = (workload, rank);
+                }
+            }
+            None => namesakes.push(Described { workload, rank, files: vec![file] }),
+        }
+    }
+
+    fn find(&self, namespace: Option<&str>, name: &str) -> Option<&'a Workload> {
+        let mut namesakes = self.workloads.get(name)?.iter().map(|described| described.workload);
+        namesakes.find(|workload| {
+            namespace.is_none() || workload.namespace.is_none() || workload.namespace.as_deref() == namespace
+        })
+    }
+
+    pub fn workload(&self, id: &ScopeId) -> Option<&'a Workload> {
+        match id {
+            ScopeId::Node(_) => None,
+            ScopeId::Pod { namespace, name, .. } => {
+                self.find(namespace.as_deref(), name.as_deref().unwrap_or(""))
+            }
+            ScopeId::Container(name) => self.find(None, name.as_deref().unwrap_or("")),
+        }
+    }
+
+    /// The scope of one of a workload's containers: the named one, or else the one with the GPU.
+    fn scope(workload: &Workload, container: Option<&str>) -> ScopeId {
+        let non_empty = |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty());
+        let main = workload
+            .containers
+            .iter()
+            .find(|container| workload.uses_gpu(container))
+            .or(workload.containers.first());
+        match workload.runtime {
+            Some(_) => ScopeId::Container(non_empty(&workload.name)),
+            None => ScopeId::Pod {
+                namespace: workload.namespace.clone(),
+                name: non_empty(&workload.name),
+                container: container.or(main.map(|main| &main.name[..])).and_then(non_empty),
+            },
+        }
+    }
+
+    /// The scope for output from a pod. The operators' own pods see their node.
+    pub fn resolve(&self, pod: &PodRef, names: &HostNames) -> ScopeId {
+        match self.find(pod.namespace.as_deref(), &pod.name) {
+            found if Workload::is_infrastructure(&pod.name) => {
+                found.and_then(|pod| pod.node.as_ref()).map_or(ScopeId::Node(None), |node| names.node(node))
+            }
+            Some(workload) => Cluster::scope(workload, pod.container.as_deref()),
+            None => ScopeId::Pod {
+                namespace: pod.namespace.clone(),
+                name: Some(pod.name.clone()),
+                container: pod.container.clone(),
+            },
+        }
+    }
+
+    /// Fills in the parts of a scope's name that the manifests know.
+    pub fn complete(&self, id: &ScopeId, names: &HostNames) -> ScopeId {
+        match id.clone() {
+            ScopeId::Node(Some(name)) => names.node(&name),
+            ScopeId::Pod { namespace, name: Some(name), container } => {
+                self.resolve(&PodRef { namespace, name, container }, names)
+            }
+            ScopeId::Container(Some(name)) => {
+                let is_it = |workload: &&Workload| {
+                    workload.runtime.is_some()
+                        && name.len() == 12
+                        && workload.uid.as_ref().is_some_and(|id| id.starts_with(&name))
+                };
+                let mut all = self.workloads.values().flatten().map(|described| described.workload);
+                all.find(is_it).map_or(id.clone(), |workload| Cluster::scope(workload, None))
+            }
+            other => other,
+        }
+    }
+
+    /// The pod that has exactly this name.
+    pub fn named(&self, name: &str) -> Option<ScopeId> {
+        self.find(None, name)
+            .filter(|workload| workload.kind == "Pod" && !Workload::is_infrastructure(name))
+            .map(|pod| Cluster::scope(pod, None))
+    }
+
+    /// The pod whose name is a folder of `file`, or begins its name.
+    pub fn in_path(&self, file: &str, names: &HostNames) -> Option<ScopeId> {
+        let parts: Vec<&str> = file.split('/').collect();
+        let last = parts.last()?.trim_start_matches("gpu_operand_pod_");
+        let beginnings = last.rmatch_indices(['.', '-', '_']).map(|(at, _)| &last[..at]);
+        let candidates = beginnings.chain(parts.iter().rev().skip(1).copied());
+        let namesakes =
+            candidates.filter(|name| !name.is_empty()).find_map(|name| self.workloads.get(name))?;
+        let is_in_path =
+            |text: &str| parts.iter().any(|part| *part == text || part.strip_suffix(".log") == Some(text));
+        let in_namespace =
+            namesakes.iter().find(|pod| pod.workload.namespace.as_deref().is_some_and(is_in_path));
+        let pod = in_namespace.or(namesakes.first())?.workload;
+        let container =
+            pod.containers.iter().map(|container| container.name.clone()).find(|name| is_in_path(name));
+        Some(
+            self.resolve(
+                &PodRef { namespace: pod.namespace.clone(), name: pod.name.clone(), container },
+                names,
+            ),
+        )
+    }
+
+    /// The files that describe a single workload's pod or container, each with its scope.
+    pub fn manifests(&self) -> impl Iterator<Item = (&'a str, ScopeId)> {
+        let is_pod = |workload: &Workload| {
+            workload.kind == "Pod" || workload.runtime.is_some() && workload.form == Form::Rendered
+        };
+        let pods = self.workloads.values().flatten().filter(move |known| {
+            is_pod(known.workload) && !Workload::is_infrastructure(&known.workload.name)
+        });
+        pods.flat_map(|known| known.files.iter().map(|file| (&***file, Cluster::scope(known.workload, None))))
+    }
+
+    pub fn node_names(&self) -> impl Iterator<Item = &'a str> {
+        let of_pods = self.workloads.values().flatten().filter_map(|known| known.workload.node.as_deref());
+        self.nodes.keys().copied().chain(of_pods.map(String::as_str))
+    }
+
+    /// The scopes that manifests alone establish: GPU containers, refused pods and failing sidecars.
+    pub fn scopes(&self, names: &HostNames) -> Vec<ScopeId> {
+        let all = self.workloads.values().flatten().map(|described| described.workload);
+        let is_alone = self.workloads.len() == 1;
+        let mut scopes = Vec::new();
+        // A controller whose pods are here adds nothing to them.
+        for workload in
+            all.filter(|workload| workload.kind == "Pod" || !self.pods_of.contains_key(&workload.name[..]))
+        {
+            let with_gpu: Vec<_> =
+                workload.containers.iter().filter(|container| workload.uses_gpu(container)).collect();
+            scopes.extend(with_gpu.iter().map(|container| Cluster::scope(workload, Some(&container.name))));
+            scopes.extend(
+                (with_gpu.is_empty() && is_alone && !Workload::is_infrastructure(&workload.name))
+                    .then(|| Cluster::scope(workload, None)),
+            );
+        }
+        // In a dump with other workloads, a refusal counts only for one that is known to use a GPU.
+        let unexplained =
+            self.rejections.values().flatten().filter(|refused| {
+                self.workloads.len() < 10 && !self.workloads.contains_key(&refused.name[..])
+            });
+        scopes.extend(unexplained.map(|refused| ScopeId::Pod {
+            namespace: refused.namespace.clone(),
+            name: Some(refused.name.clone()),
+            container: None,
+        }));
+        scopes.extend(
+            self.failing_sidecars
+                .iter()
+                .map(|(pod, _)| pod.node.as_ref().map_or(ScopeId::Node(None), |node| names.node(node))),
+        );
+        scopes
+    }
+
+    pub fn policy(&self) -> Option<&'a GpuOperator> {
+        self.few.all::<GpuOperator>().rfind(|policy| !policy.is_driver_only).map(|policy| policy.model)
+    }
+
+    pub fn network_operator(&self) -> Option<&'a NetworkOperator> {
+        self.few.all::<NetworkOperator>().next_back().map(|policy| policy.model)
+    }
+
+    pub fn operator_logs(&self) -> impl DoubleEndedIterator<Item = &'a OperatorLog> {
+        self.few.all::<OperatorLog>().map(|log| log.model)
+    }
+
+    pub fn scc(&self, name: &str) -> Option<&'a Scc> {
+        self.few.all::<Scc>().rfind(|scc| scc.name.value == name).map(|scc| scc.model)
+    }
+}

@@ -1,0 +1,113 @@
+//! Decides which machine or container each artifact came from.
+//!
+//! Invariant: output from two machines or two pods never merges into one scope.
+
+mod cluster;
+mod folders;
+mod observations;
+mod placer;
+mod scope_id;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use cluster::Cluster;
+pub use folders::{Member, stem};
+pub use observations::{Observations, Observed, Placed};
+pub use placer::{Clue, is_declared_by};
+pub use scope_id::{HostNames, ScopeId};
+
+/// What the user said about the input.
+#[derive(Debug, Clone, Default)]
+pub struct Hints {
+    /// The targets of interest.
+    pub paths: Vec<String>,
+    /// Files or folders, each with the scope that it came from.
+    pub scopes: Vec<(String, ScopeId)>,
+    /// The scope that a collector's manifest gives each file.
+    pub collected: BTreeMap<String, ScopeId>,
+    /// The node that the others of a fleet should be like.
+    pub reference: Option<String>,
+}
+
+/// The artifacts of a bundle, sorted into scopes.
+pub struct Placement<'a> {
+    /// The scope of each artifact, in the order given. Cluster objects have none.
+    pub homes: Vec<Option<ScopeId>>,
+    /// The ways in which scopes were told apart.
+    pub clues: BTreeSet<Clue>,
+    pub cluster: Cluster<'a>,
+    names: HostNames,
+    /// Nodes that were meant to be collected, whether or not anything came of it.
+    expected: BTreeSet<ScopeId>,
+    scopes: BTreeMap<ScopeId, Observations<'a>>,
+}
+
+/// One scope, with what was observed in it and around it.
+pub struct Located<'a> {
+    pub id: &'a ScopeId,
+    /// The node that a container runs on.
+    pub node: Option<ScopeId>,
+    /// What was observed in this scope itself.
+    pub local: &'a Observations<'a>,
+    /// What was observed on a container's node. Empty for a node.
+    pub on_node: &'a Observations<'a>,
+    pub cluster: &'a Cluster<'a>,
+    pub names: &'a HostNames,
+    /// Whether it is a node that was meant to be collected.
+    pub is_expected: bool,
+    /// Whether there is output from inside a container on it.
+    pub hosts_containers: bool,
+}
+
+impl<'a> Placement<'a> {
+    /// `members` lists every file that was seen, recognised or not.
+    pub fn new(artifacts: &'a [Placed], members: &[Member], hints: &Hints) -> Placement<'a> {
+        let cluster = Cluster::new(artifacts);
+        let placer::Homes { homes, clues, expected, names } =
+            placer::place(artifacts, members, &cluster, hints);
+        let mut scopes: BTreeMap<ScopeId, Observations> = BTreeMap::new();
+        for id in expected.iter().cloned().chain(cluster.scopes(&names)) {
+            scopes.entry(id).or_default();
+        }
+        for (placed, home) in artifacts.iter().zip(&homes) {
+            if let Some(home) = home {
+                scopes.entry(home.clone()).or_default().push(placed);
+            }
+        }
+        if scopes.is_empty() {
+            scopes.insert(ScopeId::Node(None), Observations::default());
+        }
+        Placement { homes, clues, cluster, names, expected, scopes }
+    }
+
+    /// Every scope, with the nodes before the containers.
+    pub fn scopes(&self) -> Vec<Located<'_>> {
+        let nodes: Vec<&ScopeId> = self.scopes.keys().filter(|id| id.is_node()).collect();
+        let hosts: Vec<Option<ScopeId>> = self.scopes.keys().map(|id| self.node_of(id, &nodes)).collect();
+        let with_output = self.scopes.values().zip(&hosts).filter(|(local, _)| !local.is_empty());
+        let busy: BTreeSet<ScopeId> = with_output.filter_map(|(_, node)| node.clone()).collect();
+        let scopes = self.scopes.iter().zip(hosts).map(|((id, local), node)| Located {
+            id,
+            local,
+            on_node: node.as_ref().and_then(|node| self.scopes.get(node)).unwrap_or(Observations::NONE),
+            node,
+            cluster: &self.cluster,
+            names: &self.names,
+            is_expected: self.expected.contains(id),
+            hosts_containers: busy.contains(id),
+        });
+        scopes.collect()
+    }
+
+    /// The node that a container runs on, given all `nodes` that there is output from.
+    fn node_of(&self, id: &ScopeId, nodes: &[&ScopeId]) -> Option<ScopeId> {
+        let named = self.cluster.workload(id).and_then(|workload| workload.node.as_ref());
+        match (named.map(|name| self.names.node(name)), nodes) {
+            _ if id.is_node() => None,
+            (Some(node), _) if self.scopes.contains_key(&node) => Some(node),
+            // Output from one unnamed node is taken to be from the container's node.
+            (None, [only]) | (Some(_), [only @ ScopeId::Node(None)]) => Some((*only).clone()),
+            (named, _) => named,
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The artifacts of one scope, looked up by their format.
+
+use std::ops::Deref;
+
+use crate::artifacts::{Artifact, Format, Origin};
+
+/// An artifact, with the input that it came in.
+#[derive(Clone)]
+pub struct Placed {
+    pub artifact: Artifact,
+    /// 0 for the first inputs, and one more for each `--then`.
+    pub round: u32,
+}
+
+#[derive(Clone, Default)]
+pub struct Observations<'a>(Vec<&'a Placed>);
+
+/// An artifact of a known format.
+pub struct Observed<'a, F> {
+    pub model: &'a F,
+    pub origin: &'a Origin,
+    pub round: u32,
+}
+
+impl<F> Clone for Observed<'_, F> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<F> Copy for Observed<'_, F> {}
+
+impl<F> Deref for Observed<'_, F> {
+    type Target = F;
+
+    fn deref(&self) -> &F {
+        self.model
+    }
+}
+
+impl Placed {
+    pub fn observed<F: Format>(&self) -> Option<Observed<'_, F>> {
+        Some(Observed { model: self.artifact.model()?, origin: &self.artifact.origin, round: self.round })
+    }
+}
+
+impl<'a> Observations<'a> {
+    pub const NONE: &'static Observations<'static> = &Observations(Vec::new());
+
+    pub fn push(&mut self, placed: &'a Placed) {
+        self.0.push(placed);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn placed(&self) -> &[&'a Placed] {
+        &self.0
+    }
+
+    /// These together with `others`.
+    pub fn and(&self, others: &Observations<'a>) -> Observations<'a> {
+        Observations([&self.0[..], &others.0].concat())
+    }
+
+    pub fn all<F: Format>(&self) -> impl DoubleEndedIterator<Item = Observed<'a, F>> + '_ {
+        self.0.iter().filter_map(|placed| placed.observed())
+    }
+
+    pub fn has<F: Format>(&self) -> bool {
+        self.all::<F>().next().is_some()
+    }
+}

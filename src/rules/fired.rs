@@ -1,0 +1,64 @@
+//! A rule that fired.
+
+use super::{Confidence, Effect, Severity};
+use crate::source::{Span, Standing};
+
+/// A rule that fired in one scope, in words. The report shows it as a finding.
+#[derive(Debug, Clone)]
+pub struct Fired {
+    /// An index into the rule set.
+    pub rule: usize,
+    /// An index into the scope's paths. A finding without one is about them all.
+    pub path: Option<usize>,
+    pub severity: Severity,
+    pub effect: Option<Effect>,
+    pub confidence: Confidence,
+    pub lowered: Option<Lowered>,
+    /// The rule of the finding that this is a symptom of.
+    pub explained_by: Option<usize>,
+    pub subject: Option<String>,
+    pub message: String,
+    pub basis: Option<String>,
+    pub who: Option<String>,
+    pub fix: Option<String>,
+    pub run: Option<String>,
+    pub caution: Option<String>,
+    pub check: Option<String>,
+    pub evidence: Vec<Span>,
+}
+
+/// Why a finding is less severe than its rule.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lowered {
+    Superseded,
+    EarlierBoot,
+    Disputed,
+    OtherRoute,
+    OtherTarget,
+}
+
+impl Fired {
+    /// Lowers a finding whose evidence is not current.
+    pub fn weighed(self, standing: Standing) -> Fired {
+        let (floor, effect, reason) = match standing {
+            Standing::Current => return self,
+            Standing::Superseded => (Severity::Info, None, Lowered::Superseded),
+            Standing::EarlierBoot => (Severity::Warning, None, Lowered::EarlierBoot),
+            Standing::Disputed => (
+                Severity::Warning,
+                self.effect
+                    .filter(|effect| matches!(effect, Effect::Blocks | Effect::Doubts))
+                    .map(|_| Effect::Doubts),
+                Lowered::Disputed,
+            ),
+        };
+        let lowered = (self.severity < floor).then_some(reason);
+        Fired {
+            severity: self.severity.max(floor),
+            effect,
+            lowered,
+            confidence: self.confidence.max(Confidence::Medium),
+            ..self
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Decides the verdict.
+
+pub mod fold;
+
+pub use fold::{PathVerdict, Verdict};
