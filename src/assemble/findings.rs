@@ -4,8 +4,33 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Judged;
-use crate::model::{Action, Evidence, Finding};
+use crate::model::{Action, Evidence, Finding, Problem};
 use crate::rules::{Effect, Fired, Lowered, RuleSet};
+
+/// One rule can fire for each of thousands of mounts or files, and a reader needs only the first.
+const MAX_FINDINGS_PER_RULE: usize = 256;
+
+/// Keeps the first findings of each rule in each scope, and counts the rest in `problems`. The
+/// verdicts are decided by now, and the most severe findings come first.
+pub(super) fn shorten(findings: &mut Vec<Finding>) -> Vec<Problem> {
+    let mut counts: BTreeMap<(String, String), usize> = BTreeMap::new();
+    let mut files = BTreeMap::new();
+    findings.retain(|finding| {
+        let key = (finding.scope.clone(), finding.rule.clone());
+        let count = counts.entry(key.clone()).or_default();
+        *count += 1;
+        if *count == MAX_FINDINGS_PER_RULE + 1 {
+            files.insert(key, finding.evidence.first().map(|line| line.file.clone()).unwrap_or_default());
+        }
+        *count <= MAX_FINDINGS_PER_RULE
+    });
+    let problems = files.into_iter().map(|(key, file)| {
+        let (more, rule) = (counts[&key] - MAX_FINDINGS_PER_RULE, key.1);
+        let message = format!("{more} more findings of `{rule}` count for the verdict, and are not listed");
+        Problem { file, message, partial: false }
+    });
+    problems.collect()
+}
 
 pub(super) fn all(judged: &[Judged], rules: &RuleSet, cause: Option<&str>) -> Vec<Finding> {
     let mut findings: Vec<(&Fired, Finding)> = Vec::new();

@@ -59,14 +59,16 @@ pub fn report(site: &Site, outcomes: &[Evaluation], rules: &RuleSet, reading: Re
     };
     let mut summary = headline::summary(&judged, rules);
     summary.partial = reading.problems.iter().any(|problem| problem.partial);
+    let mut findings = findings::all(&judged, rules, summary.cause.as_deref());
+    let unlisted = findings::shorten(&mut findings);
     Report {
         schema_version: SCHEMA_VERSION,
-        findings: findings::all(&judged, rules, summary.cause.as_deref()),
+        findings,
         summary,
         paths: judged.iter().flat_map(|judged| paths::of_scope(judged, rules)).collect(),
         missing: missing::all(&judged, rules),
         artifacts: reading.artifacts.iter().zip(&site.homes).map(artifact).collect(),
-        problems: reading.problems.iter().map(problem).collect(),
+        problems: reading.problems.iter().map(problem).chain(unlisted).collect(),
         unrecognised: reading.unrecognised,
         scopes: judged.iter().map(|judged| scopes::summary(judged, rules)).collect(),
         assumptions: assumptions(site),

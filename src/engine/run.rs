@@ -10,9 +10,6 @@ use crate::rules::{Effect, Fired, Rule, RuleError, RuleSet, Severity, reads};
 use crate::source::{ArtifactKind, Standing};
 use crate::verdict::fold;
 
-/// One rule can fire for each of thousands of items. Past this, the rest add nothing.
-const MAX_FINDINGS_PER_RULE: usize = 256;
-
 /// What became of a rule in one scope. Later variants take precedence.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -108,7 +105,7 @@ impl ScopeRun<'_> {
         let path_name = rule.file.for_each.iter().find(|(_, list)| *list == "paths").map(|(name, _)| name);
         let paths: Vec<Option<usize>> =
             if path_name.is_some() { (0..self.scope.paths.len()).map(Some).collect() } else { vec![None] };
-        let (mut status, limit) = (Status::NotApplicable, self.findings.len() + MAX_FINDINGS_PER_RULE);
+        let mut status = Status::NotApplicable;
         for path in paths {
             let mut context = base.clone();
             if let (Some(name), Some(path)) = (path_name, path) {
@@ -133,7 +130,6 @@ impl ScopeRun<'_> {
                 status = combined(status, found);
             }
         }
-        self.findings.truncate(limit);
         Ok(status)
     }
 

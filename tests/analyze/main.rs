@@ -1,6 +1,7 @@
 //! `analyze` and the commands around it, as a user runs them. One binary, because each costs a link.
 
 mod archives;
+mod caps;
 mod cli;
 mod generated;
 mod markup;

@@ -52,6 +52,28 @@ pub fn analyze(bytes: impl AsRef<[u8]>) -> Report {
     try_analyze(bytes).unwrap()
 }
 
+/// Analyses some named texts as one bundle.
+pub fn analyze_files(files: &[(&str, &str)]) -> Report {
+    analyze(tar(&files.iter().map(|(name, text)| ((*name).to_owned(), text.as_bytes().to_vec())).collect()))
+}
+
+/// The verdict of the one path with a mount point.
+pub fn verdict_of(report: &Report, target: &str) -> gdsdoctor::Verdict {
+    let paths: Vec<_> = report.paths.iter().filter(|path| path.target.as_deref() == Some(target)).collect();
+    assert_eq!(paths.len(), 1, "{target} in {:?}", report.paths);
+    paths[0].verdict
+}
+
+/// A line of `mount`.
+pub fn nfs_mount(point: &str, transport: &str) -> String {
+    format!("filer.example.net:/vol{point} on {point} type nfs (rw,vers=3,hard,proto={transport})\n")
+}
+
+/// A line of cufile.log.
+pub fn logged(clock: &str, pid: u32, level: &str, message: &str) -> String {
+    format!(" 03-02-2026 {clock}:5 [pid={pid} tid={pid}] {level}  cufio:310 {message}\n")
+}
+
 /// What a report concludes, without the file names and line numbers that it rests on.
 pub fn conclusions(report: &Report) -> Vec<String> {
     let paths = report.paths.iter().map(|path| format!("{:?}", (&path.scope, &path.target, path.verdict)));

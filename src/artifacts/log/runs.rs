@@ -8,8 +8,10 @@ use crate::source::{FileName, MessageId, Seen, Span, Timestamp};
 
 /// Past this many runs, the older half is merged into one.
 const MAX_RUNS: usize = 2048;
-/// Past this many different captures of one message in a run, the rest are only counted.
-const MAX_VARIANTS: usize = 24;
+/// How many different captures of one message a run keeps at each level of detail.
+const VARIANTS_PER_LEVEL: usize = 24;
+/// The most folders of a file's path that tell it from another, once whole paths no longer do.
+const MAX_DEPTH: usize = 8;
 const MAX_KEPT_LINE: usize = 1024;
 /// dmesg lines can be a little out of order. A larger step back in uptime is another boot.
 const UPTIME_JITTER: u32 = 5;
@@ -46,6 +48,8 @@ pub struct Runs {
     current: usize,
     uptime: u32,
     pub lines: (u64, u64),
+    /// The first line that was counted with a message whose captures differ from its own.
+    pub first_folded: Option<u64>,
 }
 
 impl Runs {
@@ -96,12 +100,11 @@ impl Runs {
     /// Counts a hit in the run that was entered last.
     pub fn record(&mut self, hit: Hit, time: Option<Timestamp>, file: &FileName) {
         let Some(open) = self.open.get_mut(self.current) else { return };
-        let is_same = |hits: &Hits| {
-            hits.text == hit.text
-                && hits.fields.len() == hit.fields.len()
-                && hit.fields.iter().all(|(name, value)| hits.fields.get(name) == Some(value))
-        };
-        if let Some(tally) = open.tally_for(hit.message, is_same) {
+        let fields = hit.fields.iter().map(|(name, value)| (name, value));
+        if let Some((tally, is_exact)) = open.tally_for(hit.message, hit.text, fields) {
+            if !is_exact {
+                self.first_folded.get_or_insert(hit.line);
+            }
             tally.hits.count += 1;
             tally.hits.time = time;
             tally.last.0 = hit.line;
@@ -171,9 +174,34 @@ impl OpenRun {
         }
     }
 
-    fn tally_for(&mut self, message: MessageId, is_same: impl Fn(&Hits) -> bool) -> Option<&mut Tally> {
-        let mut variants = self.tallies.iter_mut().filter(|tally| tally.hits.message == message).enumerate();
-        variants.find(|(at, tally)| is_same(&tally.hits) || at + 1 >= MAX_VARIANTS).map(|(_, tally)| tally)
+    /// The tally that an occurrence is counted in, with whether its captures are the same.
+    ///
+    /// Memory has to stay flat however many files a run names, and yet a file on a second mount
+    /// must not vanish behind thousands on the first. So the more tallies a message has, the
+    /// fewer folders of a path it takes to share one: a path that parts from all others near
+    /// its root always gets a tally.
+    fn tally_for<'f>(
+        &mut self,
+        message: MessageId,
+        text: &str,
+        fields: impl Iterator<Item = (&'f String, &'f String)> + Clone,
+    ) -> Option<(&mut Tally, bool)> {
+        let of_message =
+            || self.tallies.iter().enumerate().filter(|(_, tally)| tally.hits.message == message);
+        let level = of_message().count() / VARIANTS_PER_LEVEL;
+        let depth = (level > 0).then(|| (MAX_DEPTH + 1).saturating_sub(level));
+        let is_alike = |hits: &Hits, depth: Option<usize>| {
+            hits.text == text
+                && fields.clone().all(|(name, value)| {
+                    hits.fields
+                        .get(name)
+                        .is_some_and(|kept| coarsened(kept, depth) == coarsened(value, depth))
+                })
+        };
+        let alike = of_message().rfind(|(_, tally)| is_alike(&tally.hits, depth));
+        let (at, tally) = alike.or(of_message().next_back().filter(|_| depth == Some(0)))?;
+        let is_exact = is_alike(&tally.hits, None);
+        Some((&mut self.tallies[at], is_exact))
     }
 
     fn absorb(&mut self, other: OpenRun) {
@@ -182,11 +210,18 @@ impl OpenRun {
         self.run.boot = other.run.boot;
         self.run.last_line = other.run.last_line;
         for tally in other.tallies {
-            let is_same = |hits: &Hits| hits.text == tally.hits.text && hits.fields == tally.hits.fields;
-            match self.tally_for(tally.hits.message, is_same) {
-                Some(item) => item.hits.count += tally.hits.count,
+            match self.tally_for(tally.hits.message, &tally.hits.text, tally.hits.fields.iter()) {
+                Some((kept, _)) => kept.hits.count += tally.hits.count,
                 None => self.tallies.push(tally),
             }
         }
     }
+}
+
+/// A captured path without its file name and with at most `depth` folders. Other captures, and
+/// all when there is no depth, stay whole.
+fn coarsened(capture: &str, depth: Option<usize>) -> &str {
+    let is_file = capture.starts_with('/') && !capture.starts_with("/dev/");
+    let end = depth.filter(|_| is_file).and_then(|depth| capture.match_indices('/').take(depth + 1).last());
+    end.map_or(capture, |(end, _)| &capture[..end])
 }

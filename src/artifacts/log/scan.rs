@@ -90,6 +90,14 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn finish(self, out: &mut Reader) {
+        if let Some(line) =
+            [&self.cufile, &self.kernel, &self.console].iter().find_map(|runs| runs.first_folded)
+        {
+            out.problem(
+                line,
+                "a message repeats with many files or values, so from here like ones are only counted",
+            );
+        }
         let logs = [self.cufile, self.kernel, self.console].map(|runs| (runs.lines, runs.finish(&self.file)));
         let [cufile, kernel, console] = logs.map(|log| Some(log).filter(|(_, log)| !log.runs.is_empty()));
         if let Some(((first, last), log)) = cufile {

@@ -1,0 +1,35 @@
+//! A cap shortens the report, says so, and never changes a verdict.
+
+use gdsdoctor::Verdict;
+
+use crate::support::*;
+
+#[test]
+fn every_one_of_400_mounts_on_tcp_is_blocked() {
+    let mounts: String = (0..400).map(|n| nfs_mount(&format!("/mnt/p{n}"), "tcp")).collect();
+    let report = analyze(format!("NFS : nvfs, compat\n{mounts}"));
+    assert_eq!(report.paths.iter().filter(|path| path.verdict == Verdict::Blocked).count(), 400);
+    assert_eq!(report.findings.iter().filter(|finding| finding.rule == "nfs-not-rdma").count(), 256);
+    assert!(
+        report
+            .problems
+            .iter()
+            .any(|problem| problem.message.starts_with("144 more findings of `nfs-not-rdma`"))
+    );
+}
+
+#[test]
+fn a_file_on_a_second_mount_is_not_lost_behind_a_thousand_on_the_first() {
+    let refusal = |file: String| {
+        let message = format!(
+            "cuFileHandleRegister error: GPUDirect Storage not supported on current file filename :{file}"
+        );
+        logged("09:00:00", 71, "ERROR", &message)
+    };
+    let first: String = (0..1000).map(|n| refusal(format!("/mnt/site/a/shard{n}/part.bin"))).collect();
+    let log = first + &refusal("/mnt/site/b/shard0/part.bin".to_owned());
+    let mounts = nfs_mount("/mnt/site/a", "rdma") + &nfs_mount("/mnt/site/b", "rdma");
+    let report = analyze_files(&[("mounts", &mounts), ("log", &log)]);
+    assert_eq!(verdict_of(&report, "/mnt/site/b"), Verdict::Blocked);
+    assert!(report.problems.iter().any(|problem| problem.message.contains("only counted")));
+}
