@@ -47,10 +47,11 @@ pub struct Site {
 
 impl Site {
     pub fn build(placement: Placement, hints: &Hints, messages: &MessageSet) -> Site {
-        let mut scopes: Vec<Scope> = placement
-            .scopes()
+        let located = placement.scopes();
+        let rdma_points = targets::rdma_points(&located);
+        let mut scopes: Vec<Scope> = located
             .par_iter()
-            .map(|located| Scope::build(located, &hints.paths, messages))
+            .map(|located| Scope::build(located, &hints.paths, &rdma_points, messages))
             .collect();
         fleet::compare(&mut scopes, hints.reference.as_deref());
         Site { scopes, homes: placement.homes, clues: placement.clues }

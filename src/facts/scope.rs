@@ -86,7 +86,12 @@ pub struct Devices {
 }
 
 impl Scope {
-    pub fn build(sources: &Located, given: &[String], messages: &MessageSet) -> Scope {
+    pub fn build(
+        sources: &Located,
+        given: &[String],
+        rdma_points: &BTreeSet<String>,
+        messages: &MessageSet,
+    ) -> Scope {
         let Located { id, local, on_node, cluster, .. } = *sources;
         let is_container = !id.is_node();
         let host = local.and(on_node);
@@ -127,6 +132,7 @@ impl Scope {
             logged: &logged,
             rows: &rows,
             given: &given,
+            rdma_points,
         });
         let mut paths = path::build(
             targets,

@@ -11,8 +11,8 @@ use super::routes::Rows;
 use super::volumes::DataVolume;
 use crate::artifacts::gds::{Gdscheck, Gdsio};
 use crate::artifacts::host::{Modinfo, Modules};
-use crate::artifacts::mounts::{MountFailure, is_under};
-use crate::placement::Observations;
+use crate::artifacts::mounts::{Fstab, MountFailure, MountTable, Transport, is_under};
+use crate::placement::{Located, Observations};
 use crate::source::{Seen, Span, Standing, Storage};
 
 /// Why a target matters. A scope's targets of interest all have the first reason that any has.
@@ -83,6 +83,8 @@ pub struct Clues<'a> {
     pub logged: &'a [Logged],
     pub rows: &'a Rows,
     pub given: &'a [String],
+    /// The mount points that some node of the site mounts over RDMA.
+    pub rdma_points: &'a BTreeSet<String>,
 }
 
 /// The targets of a scope, of interest or not. There is always at least one of interest.
@@ -118,9 +120,10 @@ fn known_targets(clues: &Clues) -> Vec<Target> {
             || clues.volumes.iter().any(|volume| volume.path == mount.target)
     });
     data.sort_by_key(|mount| &mount.target);
-    let interest =
-        |mount: &Mounted| if mount.is_high_speed() { Interest::Likely } else { Interest::Candidate };
-    let (data, others): (Vec<_>, Vec<_>) = data.into_iter().partition(|mount| mount.is_data());
+    let is_likely = |mount: &Mounted| mount.is_high_speed() || is_meant_for_rdma(mount, clues);
+    let interest = |mount: &Mounted| if is_likely(mount) { Interest::Likely } else { Interest::Candidate };
+    let (data, others): (Vec<_>, Vec<_>) =
+        data.into_iter().partition(|mount| mount.is_data() || is_likely(mount));
     let mut targets: Vec<Target> =
         data.into_iter().map(|mount| Target::of_mount(mount, interest(mount))).collect();
     for volume in clues.volumes {
@@ -157,6 +160,25 @@ fn known_targets(clues: &Clues) -> Vec<Target> {
             .extend(others.into_iter().filter(is_new).map(|mount| Target::of_mount(mount, Interest::Other)));
     }
     targets
+}
+
+/// Whether fstab or another node has an NFS mount on RDMA, which shows that it is meant for data
+/// even where it has come up on TCP.
+fn is_meant_for_rdma(mount: &Mounted, clues: &Clues) -> bool {
+    let mut in_fstab = clues.local.all::<Fstab>().flat_map(|fstab| &fstab.model.mounts);
+    mount.storage == Some(Storage::Nfs)
+        && (clues.rdma_points.contains(&mount.target)
+            || in_fstab.any(|row| {
+                row.target.trim_end_matches('/') == mount.target && row.transport() == Some(Transport::Rdma)
+            }))
+}
+
+/// The mount points that any of some nodes mounts over RDMA.
+pub fn rdma_points(scopes: &[Located]) -> BTreeSet<String> {
+    let tables =
+        scopes.iter().filter(|scope| scope.id.is_node()).flat_map(|node| node.local.all::<MountTable>());
+    let rows = tables.flat_map(|table| &table.model.mounts);
+    rows.filter(|row| row.transport() == Some(Transport::Rdma)).map(|row| row.target.clone()).collect()
 }
 
 /// Raises the interest of the target that holds `path`, adding one if there is none.

@@ -11,3 +11,4 @@ mod properties;
 mod released;
 mod samples;
 mod support;
+mod targets;
