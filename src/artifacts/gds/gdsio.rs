@@ -21,16 +21,26 @@ const FAILURES: [&str; 10] = [
     "incomplete Write",
     "Verification Failed",
 ];
+/// The values of `-x` and `xfer_type` that call cuFile.
+const CUFILE_MODES: [&str; 4] = ["0", "5", "6", "7"];
+/// The values of `-m` and `mem_type` that allocate on the GPU.
+const GPU_MEMORY: [&str; 2] = ["0", "1"];
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Gdsio {
     /// The files and directories that it used, absolute where the prompt allows.
     pub targets: Vec<Seen<String>>,
-    /// Whether the command asks for cuFile and GPU memory, and does not force compat mode.
-    /// `None` where it is not shown.
+    /// Whether the command or job file asks for cuFile and GPU memory, and does not force compat
+    /// mode. `None` where neither is shown.
     pub uses_cufile: Option<bool>,
     /// The cufile.json that the command names for itself.
     pub config_path: Option<String>,
+    /// Whether this is the text of a job file.
+    pub is_job_file: bool,
+    /// The job file that the command ran, or that this was printed from.
+    pub job_file: Option<String>,
+    /// The direction that the command asks for, which a run that fails does not print.
+    pub direction: Option<Direction>,
     pub results: Vec<Seen<GdsioResult>>,
     pub failure: Option<Span>,
     /// The collector's note that it ended the run.
@@ -62,10 +72,20 @@ pub enum Direction {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Transfer {
+    /// cuFile's synchronous calls.
     Cufile,
+    /// cuFile's stream or batch calls.
+    CufileQueued,
     CpuOnly,
     CpuThenGpu,
+    /// Any other mode. None of them is known to call cuFile.
     Other,
+}
+
+impl Transfer {
+    pub fn calls_cufile(self) -> bool {
+        matches!(self, Transfer::Cufile | Transfer::CufileQueued)
+    }
 }
 
 impl Format for Gdsio {
@@ -78,6 +98,7 @@ impl Format for Gdsio {
             "written bytes :",
             "read bytes :",
             "xfer_type",
+            "mem_type",
             "exiting gdsio",
         ],
         asked_by: &["gdsio", "gdsio_verify"],
@@ -92,11 +113,14 @@ impl Format for Gdsio {
                 && ["KiB)", "GiB/", "usecs", "ops:", "secs", "total_"].iter().any(|w| next.contains(w))
         };
         let lines = tokens::rejoin(&section.lines, |open, next| is_open(open) && is_rest(next));
-        let is_job_file = lines.iter().any(|line| line.trimmed().starts_with("xfer_type="));
-        let mut run = Gdsio::default();
+        let is_job_file = lines
+            .iter()
+            .any(|line| matches!(job_setting(line.trimmed()), Some(("xfer_type" | "mem_type", _))));
+        let printed = section.step("cat").and_then(|step| step.args().last()).filter(|_| is_job_file);
+        let mut run = Gdsio { is_job_file, job_file: printed.cloned(), ..Gdsio::default() };
         for line in &lines {
             let text = line.trimmed();
-            match (result(text), text.split_once('=')) {
+            match (result(text), job_setting(text)) {
                 // Release 1.7 reports a failed run as a negative throughput.
                 (Some(result), _) if result.gib_per_second.is_some_and(|rate| rate < 0.0) => {
                     run.failure = Some(out.span(line))
@@ -104,6 +128,15 @@ impl Format for Gdsio {
                 (Some(result), _) => run.results.push(out.seen(line, result)),
                 (_, Some(("mount_dir" | "filename", path))) if is_job_file => {
                     run.targets.push(out.seen(line, path.to_owned()))
+                }
+                (_, Some((key @ ("xfer_type" | "mem_type"), value))) => {
+                    let is_for_gds = if key == "xfer_type" {
+                        CUFILE_MODES.contains(&value)
+                    } else {
+                        GPU_MEMORY.contains(&value)
+                    };
+                    run.uses_cufile =
+                        Some(out.seen(line, is_for_gds).value && run.uses_cufile != Some(false));
                 }
                 _ if text.starts_with("gdsdoctor: timed out") => run.timed_out = Some(out.span(line)),
                 _ if FAILURES.iter().any(|failure| text.contains(failure)) => {
@@ -117,7 +150,7 @@ impl Format for Gdsio {
         let is_own = |line: &Span| line.text().contains("IoType:") || line.text().contains("exiting gdsio");
         if step.is_none()
             && run.results.is_empty()
-            && run.targets.is_empty()
+            && !is_job_file
             && !run.failure.as_ref().is_some_and(is_own)
         {
             return;
@@ -128,7 +161,15 @@ impl Format for Gdsio {
             let directory = section.command.as_ref().and_then(|command| command.directory.as_deref());
             let span = out.span(prompt);
             run.targets.extend(targets(step, directory).map(|path| Seen::new(path, &span)));
-            run.uses_cufile = Some(uses_cufile(step));
+            run.uses_cufile = Some(uses_cufile(step) && run.uses_cufile != Some(false));
+            run.job_file = Some(step.args())
+                .filter(|args| args.len() == 1 && !args[0].starts_with('-'))
+                .map(|args| args[0].clone());
+            run.direction = match step.option("-I") {
+                Some("0" | "2") => Some(Direction::Read),
+                Some("1" | "3") => Some(Direction::Write),
+                _ => None,
+            };
             let named = step.env.iter().find(|(name, _)| name == "CUFILE_ENV_PATH_JSON");
             run.config_path = named.map(|(_, path)| path.clone());
         }
@@ -139,15 +180,17 @@ impl Format for Gdsio {
 impl Gdsio {
     /// The results of I/O that went through cuFile to GPU memory, in a run that did not fail.
     pub fn cufile_successes(&self) -> impl Iterator<Item = &Seen<GdsioResult>> {
-        let counts = |result: &&Seen<GdsioResult>| match self.uses_cufile {
-            Some(asked) => asked && matches!(result.transfer, Transfer::Cufile | Transfer::Other),
-            None => result.transfer == Transfer::Cufile,
-        };
+        let is_sound = self.uses_cufile != Some(false) && self.failure.is_none();
         self.results
             .iter()
-            .filter(counts)
-            .filter(|result| self.failure.is_none() && result.done_kib != Some(0))
+            .filter(move |result| is_sound && result.transfer.calls_cufile() && result.done_kib != Some(0))
     }
+}
+
+/// A job file's `key=value`, without a comment after it.
+fn job_setting(text: &str) -> Option<(&str, &str)> {
+    let (key, value) = text.split('#').next()?.split_once('=')?;
+    Some((key.trim(), value.trim()))
 }
 
 fn targets<'a>(step: &'a Step, directory: Option<&'a str>) -> impl Iterator<Item = String> + 'a {
@@ -170,9 +213,7 @@ fn uses_cufile(step: &Step) -> bool {
         .env
         .iter()
         .any(|(name, value)| name == "CUFILE_FORCE_COMPAT_MODE" && value.eq_ignore_ascii_case("true"));
-    !is_forced
-        && (step.program() == "gdsio_verify"
-            || is_in("-x", &["0", "5", "6", "7"]) && is_in("-m", &["0", "1"]))
+    !is_forced && (step.program() == "gdsio_verify" || is_in("-x", &CUFILE_MODES) && is_in("-m", &GPU_MEMORY))
 }
 
 fn result(text: &str) -> Option<GdsioResult> {
@@ -205,6 +246,7 @@ fn result(text: &str) -> Option<GdsioResult> {
         random: io_type.starts_with("RAND"),
         transfer: match label("XferType:")? {
             "GPUD" => Transfer::Cufile,
+            "ASYNC" | "GPU_BATCH" | "GPU_BATCH_STREAM" => Transfer::CufileQueued,
             "CPUONLY" => Transfer::CpuOnly,
             "CPU_GPU" => Transfer::CpuThenGpu,
             _ => Transfer::Other,
@@ -232,6 +274,25 @@ mod tests {
         assert_eq!(run.targets[0].value, "/data/t/a");
         assert_eq!((run.results[0].gib_per_second, run.results[0].ops), (Some(1.5), Some(32)));
         assert_eq!(run.cufile_successes().count(), 1);
+    }
+
+    #[test]
+    fn only_four_modes_call_cufile() {
+        let successes = |mode| {
+            parse_all::<Gdsio>(&format!("$ gdsio job\n{}", RESULT.replace("GPUD", mode)))[0]
+                .cufile_successes()
+                .count()
+        };
+        assert_eq!(["GPUD", "ASYNC", "GPU_BATCH", "GPU_BATCH_STREAM"].map(successes), [1; 4]);
+        assert_eq!(["CPU_ASYNC_GPU", "CPU_CACHED_GPU", "CPU_GPU", "CPUONLY", "NEW"].map(successes), [0; 5]);
+    }
+
+    #[test]
+    fn a_job_file_can_ask_for_host_memory() {
+        let uses_cufile = |memory| {
+            parse_all::<Gdsio>(&format!("[global]\nmem_type = {memory}\nxfer_type=0\n"))[0].uses_cufile
+        };
+        assert_eq!((uses_cufile(1), uses_cufile(3)), (Some(true), Some(false)));
     }
 
     #[test]

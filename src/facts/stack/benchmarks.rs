@@ -88,7 +88,7 @@ pub fn all(local: &Observations, paths: &[PathFacts], limits: &[Limits]) -> Vec<
                 io_kib: result.io_kib.map(|kib| kib as f64),
                 gib: result.done_kib.map(|kib| kib as f64 / KIB / KIB),
                 seconds: result.seconds,
-                cufile: result.transfer == Transfer::Cufile && gdsio.uses_cufile != Some(false),
+                cufile: result.transfer.calls_cufile() && gdsio.uses_cufile != Some(false),
                 ..Run::default()
             };
             runs.push(("gdsio", result.with(run), Some((result.transfer, result.random))));
