@@ -6,7 +6,9 @@ thresholds: { percent: 20 }
 when:
   - path.requests.unaligned_percent >= thresholds.percent
 message: "{{ path.requests.unaligned_percent }}% of the requests are not aligned to 4 KiB."
-why: An unaligned request is still direct, but takes an extra copy through a buffer on the GPU.
+why: >-
+  An unaligned request is still direct, but takes an extra copy through a buffer on the GPU. The head
+  and the tail of an unaligned write go through POSIX by design.
 who: Application owner
 fix: Make file offsets, sizes and buffer addresses multiples of 4 KiB.
 check: "`gds_stats -p PID -l 3` shows `unalign` near 0."

@@ -4,8 +4,8 @@ severity: error
 depth: 3
 explains: [gpu-pin-failed]
 messages:
-  budget: { from: cufile, text: [Inc-bar-usage failed], regex: 'failed(?:: size (?P<size>\d+) remaining bytes (?P<left>\d+))?', stage: io }
-  kernel: { from: kernel, text: [Error ret -12 invoking nvidia_p2p_get_pages], stage: io }
+  budget: { from: cufile, text: [Inc-bar-usage failed], regex: 'failed(?:: size (?P<size>\d+) remaining bytes (?P<left>\d+))?', stage: buffer }
+  kernel: { from: kernel, text: [Error ret -12 invoking nvidia_p2p_get_pages], stage: buffer }
 when:
   - any: [log.budget, log.kernel]
 message: >-

@@ -6,14 +6,14 @@ closes: [nvfs, rdma]
 depth: 2
 explains: [direct-io-failed, posix-io-observed]
 messages:
-  kernel: { from: kernel, text: [invoking nvidia_p2p_get_pages], regex: 'ret (?P<errno>-\d+)', stage: io }
-  setup: { from: kernel, driver: nvidia, text: [Error nvfs_setup_shadow_buffer, Unable to pin shadow buffer, assumption of 64KB pages failed], stage: io }
+  kernel: { from: kernel, text: [invoking nvidia_p2p_get_pages], regex: 'ret (?P<errno>-\d+)', stage: buffer }
+  setup: { from: kernel, driver: nvidia, text: [Error nvfs_setup_shadow_buffer, Unable to pin shadow buffer, assumption of 64KB pages failed], stage: buffer }
   library:
     from: cufile
     text: [MAP ioctl failed, error allocating nvfs handle, "cuFileBufRegister error"]
     regex: 'MAP ioctl|nvfs handle|object allocation|cufile success|internal'
-    stage: io
-  console: { from: console, text: [allocate pinned GPU Memory, CU_FILE_GPU_MEMORY_PINNING_FAILED, "buffer register failed"], stage: io }
+    stage: buffer
+  console: { from: console, text: [allocate pinned GPU Memory, CU_FILE_GPU_MEMORY_PINNING_FAILED, "buffer register failed"], stage: buffer }
 cases:
   - when:
       - any: [log.kernel, log.setup, log.library, log.console]

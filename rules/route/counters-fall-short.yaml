@@ -9,7 +9,8 @@ when:
   - shown(path.partial)
 message: >-
   The benchmark moved {{ path.partial.expected_mib | grouped }} MiB, and nvidia-fs counted
-  {{ path.partial.mib | grouped }} MiB of {{ path.partial.direction }}s.
+  {% if shown(path.partial.mib) %}{{ path.partial.mib | grouped }} MiB of {{ path.partial.direction }}s
+  {%- else %}{{ path.partial.requests | counted(path.partial.direction) }}{% endif %}.
 why: Either the rest went through the CPU, or the test fell back and these counts belong to another job on the node.
 who: Node admin
 fix: >-

@@ -26,6 +26,10 @@ cases:
       - shown(scope.counters.io_errors.fresh) and scope.counters.io_errors.count > 0
       - "'gpfs' not in scope.storages or scope.counters.rejected.count > 0"
     message: nvidia-fs counted {{ scope.counters.io_errors.count | counted('failed request') }} during the test.
+  - when:
+      - path.interest != 'other'
+      - shown(scope.counters.batch_errors.fresh) and scope.counters.batch_errors.count > 0
+    message: nvidia-fs counted {{ scope.counters.batch_errors.count | counted('failed batch submission') }} during the test.
   - when: [shown(path.requests.errors)]
     message: cuFile counted {{ path.requests.errors | counted('failed request') }}.
   - when: [log.kernel]
@@ -41,6 +45,11 @@ cases:
     severity: warning
     confidence: medium
     message: nvidia-fs has counted {{ scope.counters.io_errors.count | counted('failed request') }}, at some unknown time.
+    fix: Read /proc/driver/nvidia-fs/stats before and after a test, to see whether the count still rises.
+  - when: ["path.interest != 'other'", shown(scope.counters.batch_errors.count)]
+    severity: warning
+    confidence: medium
+    message: nvidia-fs has counted {{ scope.counters.batch_errors.count | counted('failed batch submission') }}, at some unknown time.
     fix: Read /proc/driver/nvidia-fs/stats before and after a test, to see whether the count still rises.
 why: A request that fails on a direct route is not retried through the CPU.
 who: Node admin
@@ -59,6 +68,15 @@ tests:
       Feb  3 09:00:00 gpu-01 kernel: [ 90.1] nvidia-fs:read IO failed :-5
       Feb  4 09:00:00 gpu-01 kernel: [ 0.0] Linux version 6.8.0-52-generic (builder)
     expect: warning
+  - name: batches that failed as they were set up
+    input: |
+      Batches : n=0 ok=0 err=0 Avg-Submit-Latency(usec)=0
+      Batches : n=50 ok=10 err=40 Avg-Submit-Latency(usec)=0
+    expect: error
+    says: 40 failed batch submissions
+  - name: batches that cuFile counts as failed
+    input: "cuFile STATS VERSION : 10\nBatchSubmit: ok = 3 err = 5\n"
+    expect: error
   - name: counts of unknown age
     input: "Reads : err=3 io_state_err=3\n"
     expect: warning

@@ -8,6 +8,7 @@ when:
 message: >-
   Two undated outputs disagree about
   {{ {'routes': 'whether there is a direct route', 'transport': "the mount's transport",
+  'io': 'whether I/O takes a direct route',
   'module': 'whether nvidia-fs is loaded', 'devices': 'whether /dev/nvidia-fs* exists'}[conflict] }}.
 why: They are from different times or from different machines, and nothing says which.
 who: Support engineer

@@ -6,7 +6,13 @@ shows_fallback: true
 explains: [counters-did-not-move]
 for_each: { path: paths }
 messages:
-  posix: { from: cufile, text: ["IO mode: POSIX", "IO mode: posix", "io mode: posix", cufile_posix_read, cufile_posix_write], stage: file, verbose: true }
+  posix:
+    from: cufile
+    text: ["IO mode: POSIX", "IO mode: posix", "io mode: posix", cufile_posix_read, cufile_posix_write]
+    # A write of less than 4 KiB may be the head or tail of an unaligned one, which uses POSIX by design.
+    regex: '(?i)io mode: posix|cufile_posix_read|cufile_posix_write(?:\s*$|.* size:? (?:\d{5,}|[5-9]\d{3}|4[1-9]\d\d|409[6-9])\b)'
+    stage: file
+    verbose: true
 thresholds: { percent: 10 }
 cases:
   - when: [path.requests.posix > 0, path.requests.posix_percent >= thresholds.percent]
@@ -37,6 +43,22 @@ tests:
     verdict: ready
   - name: a trace
     input: "03-02-2026 09:00:00:5 [pid=71 tid=71] TRACE  cufio:310 cufile IO mode: POSIX\n"
+    expect: error
+  - name: batch entries, which the per-GPU row leaves out
+    input: |
+      cuFile STATS VERSION : 10
+      PosixBatchEnqueued: ok = 30 err = 0
+      GPU 0 Read: bw=2 n=10 posix=0 unalign=0 err=0 MiB=10
+    expect: error
+    says: 30 of 40 requests
+  - name: the ends of unaligned writes
+    input: "GPU 0 Read: bw=0 n=0 posix=0 unalign=0 err=0 MiB=0 Write: bw=1 n=30 posix=20 unalign=30 err=0 MiB=10\n"
+    expect: quiet
+  - name: the same in a trace
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] DEBUG  cufio-px:557 cufile_posix_write fd: 9 buf: 0x7f00 size: 4000 offset: 96\n"
+    expect: quiet
+  - name: whole writes in a trace
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] DEBUG  cufio-px:557 cufile_posix_write fd: 9 buf: 0x7f00 size: 4096 offset: 0\n"
     expect: error
   - name: none
     input: "GPU 0 Read: bw=2 n=100 posix=0 unalign=0 err=0 MiB=90\n"

@@ -7,6 +7,7 @@ mod member;
 pub mod selftest;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 pub use error::Error;
 pub use ingest::{Ingested, Progress};
@@ -14,10 +15,10 @@ pub use input::{Input, Source};
 
 use crate::assemble::{self, Reading};
 use crate::engine::{self, Evaluation, Thresholds};
-use crate::facts::Site;
 use crate::model::Report;
-use crate::placement::{Hints, Placement};
+use crate::placement::{Hints, Placement, note_collection_order};
 use crate::rules::RuleSet;
+use crate::verdict::Site;
 
 /// An analysis of one or more bundles.
 ///
@@ -46,7 +47,7 @@ pub struct Analysis {
 pub struct Examined {
     pub ingested: Ingested,
     pub site: Site,
-    pub outcomes: Vec<Evaluation>,
+    pub evaluations: Vec<Evaluation>,
 }
 
 impl Analysis {
@@ -90,24 +91,25 @@ impl Analysis {
     /// When an input cannot be opened, a rule is broken, or nothing at all is recognised. Damage
     /// inside an input is no error: it is listed in the report's `problems`.
     pub fn run(&self) -> Result<Report, Error> {
-        let rules = load_rules(&self.rule_folders)?;
-        Ok(self.examine(&rules, &|_| ())?.report(&rules))
+        let report_by = |rules: &RuleSet| Ok(self.examine(rules, &|_| ())?.report(rules));
+        if self.rule_folders.is_empty() {
+            report_by(built_in_rules()?)
+        } else {
+            report_by(&load_rules(&self.rule_folders)?)
+        }
     }
 
     pub(crate) fn examine(&self, rules: &RuleSet, progress: Progress) -> Result<Examined, Error> {
-        let ingested = ingest::read(&self.inputs, &rules.messages, progress)?;
+        let mut ingested = ingest::read(&self.inputs, &rules.messages, progress)?;
+        note_collection_order(&mut ingested.artifacts);
         if ingested.artifacts.is_empty() {
             return Err(Error::nothing_recognised(&ingested));
         }
         let mut hints = self.hints.clone();
         hints.collected = ingested.declared_scopes();
-        let site = Site::build(
-            Placement::new(&ingested.artifacts, &ingested.members, &hints),
-            &hints,
-            &rules.messages,
-        );
-        let outcomes = engine::evaluate(&site, rules, &self.thresholds, self.traced.as_deref())?;
-        Ok(Examined { ingested, site, outcomes })
+        let site = Site::build(Placement::new(&ingested.artifacts, &ingested.members, &hints), &hints, rules);
+        let evaluations = engine::evaluate(&site, rules, &self.thresholds, self.traced.as_deref())?;
+        Ok(Examined { ingested, site, evaluations })
     }
 }
 
@@ -120,8 +122,18 @@ impl Examined {
             unrecognised: self.ingested.unrecognised(),
             inputs: inputs.clone(),
         };
-        assemble::report(&self.site, &self.outcomes, rules, reading)
+        assemble::report(&self.site, &self.evaluations, rules, reading)
     }
+}
+
+/// Loading the rules costs more than a small analysis, and a program may run thousands of those.
+fn built_in_rules() -> Result<&'static RuleSet, Error> {
+    static BUILT_IN: OnceLock<RuleSet> = OnceLock::new();
+    if let Some(rules) = BUILT_IN.get() {
+        return Ok(rules);
+    }
+    let rules = load_rules(&[])?;
+    Ok(BUILT_IN.get_or_init(|| rules))
 }
 
 /// The built-in rules, with those in some folders.

@@ -110,10 +110,27 @@ pub struct Origin {
     pub last_line: u64,
     /// The place that a prompt, a prefix or the command named.
     pub place: Option<Place>,
-    /// Whether a command is shown with it, so that its position in the file is its position in time.
-    pub in_session: bool,
+    /// The command that printed it. With one, its position in the file is its position in time.
+    pub command: Option<CommandLine>,
+    /// Its file's place in the manifest of `gdsdoctor collect`, which is the order of collection.
+    pub collected_at: Option<ManifestRow>,
     /// When it was logged, if it comes from a log.
     pub time: Option<Timestamp>,
+}
+
+/// The command that printed an artifact.
+#[derive(Debug, Clone, Copy)]
+pub struct CommandLine {
+    pub line: u64,
+    /// Whether it ran through `sudo` or on another host, where the shell's exports do not follow.
+    pub drops_exports: bool,
+}
+
+/// A row of one collector's manifest.
+#[derive(Debug, Clone, PartialEq)]
+pub struct ManifestRow {
+    pub manifest: FileName,
+    pub row: usize,
 }
 
 #[derive(Clone)]

@@ -24,7 +24,7 @@ pub mod pci;
 pub mod tokens;
 pub mod units;
 
-pub use format::{Artifact, Checked, Format, Info, Origin, Probe};
+pub use format::{Artifact, Checked, CommandLine, Format, Info, ManifestRow, Origin, Probe};
 pub use reader::{Parsed, Reader};
 pub use registry::{FORMATS, info_of, read_text};
 pub use tokens::PciAddress;

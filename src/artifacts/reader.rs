@@ -1,7 +1,7 @@
 //! What a parser writes to: spans, artifacts and problems.
 
 use super::log::MessageSet;
-use super::{Artifact, Format, Origin};
+use super::{Artifact, CommandLine, Format, Origin};
 use crate::sections::{Line, Place, Section};
 use crate::source::{FileName, Problem, Seen, Span, Timestamp};
 
@@ -19,7 +19,7 @@ pub struct Reader<'a> {
     /// The time of what is emitted next, where a log gives one.
     pub time: Option<Timestamp>,
     file: FileName,
-    in_session: bool,
+    command: Option<CommandLine>,
     /// The lines cited since the last artifact, which make up the next one.
     cited: Vec<Span>,
     parsed: Parsed,
@@ -32,7 +32,7 @@ impl<'a> Reader<'a> {
             place: None,
             time: None,
             file: file.clone(),
-            in_session: false,
+            command: None,
             cited: Vec::new(),
             parsed: Parsed::default(),
         }
@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
     /// Prepares for one parser's pass over a section.
     pub(super) fn begin(&mut self, section: &Section) {
         self.place.clone_from(&section.place);
-        self.in_session = section.command.is_some();
+        self.command = command_line(section);
         self.time = None;
         self.cited.clear();
     }
@@ -96,7 +96,8 @@ impl<'a> Reader<'a> {
             first_line,
             last_line,
             place: self.place.clone(),
-            in_session: self.in_session,
+            command: self.command,
+            collected_at: None,
             time: self.time.take(),
         };
         self.parsed.artifacts.push(Artifact::new(model, origin));
@@ -121,4 +122,14 @@ impl<'a> Reader<'a> {
     pub fn finish(self) -> Parsed {
         self.parsed
     }
+}
+
+fn command_line(section: &Section) -> Option<CommandLine> {
+    let command = section.command.as_ref()?;
+    let words = || section.prompt.iter().flat_map(|prompt| prompt.text.split_whitespace());
+    let keeps_exports = words().any(|word| word == "-E" || word.starts_with("--preserve-env"));
+    Some(CommandLine {
+        line: section.prompt.as_ref().map_or(0, |prompt| prompt.number),
+        drops_exports: command.via.is_some() || words().any(|word| word == "sudo") && !keeps_exports,
+    })
 }

@@ -1,11 +1,11 @@
 //! The engine's findings as the report's, in the order of their importance.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Judged;
 use crate::model::{Action, Evidence, Finding, Problem};
 use crate::rules::{Effect, Fired, Lowered, RuleSet};
+use crate::verdict::Rank;
 
 /// One rule can fire for each of thousands of mounts or files, and a reader needs only the first.
 const MAX_FINDINGS_PER_RULE: usize = 256;
@@ -35,9 +35,9 @@ pub(super) fn shorten(findings: &mut Vec<Finding>) -> Vec<Problem> {
 pub(super) fn all(judged: &[Judged], rules: &RuleSet, cause: Option<&str>) -> Vec<Finding> {
     let mut findings: Vec<(&Fired, Finding)> = Vec::new();
     let mut replicas: BTreeMap<_, usize> = BTreeMap::new();
-    for Judged { scope, outcome, .. } in judged {
+    for Judged { scope, evaluation, .. } in judged {
         let family = scope.container().and_then(|container| container.family.as_ref());
-        for found in &outcome.findings {
+        for found in &evaluation.findings {
             let id = scope.id.to_string();
             let key =
                 (family, found.rule, found.severity, &found.message, &found.subject, found.explained_by);
@@ -50,17 +50,13 @@ pub(super) fn all(judged: &[Judged], rules: &RuleSet, cause: Option<&str>) -> Ve
             }
         }
     }
-    findings.sort_by_key(|(found, _)| {
-        let rule = &rules.rules[found.rule].file;
+    findings.sort_by_key(|(found, finding)| {
         (
             found.severity,
-            cause != Some(&rule.id),
+            cause != Some(&finding.rule),
             found.explained_by.is_some(),
             found.lowered.is_some(),
-            rule.symptom,
-            Reverse(rule.depth),
-            rule.explains.is_empty(),
-            found.rule,
+            Rank::of(found, rules),
         )
     });
     findings.into_iter().map(|(_, finding)| finding).collect()

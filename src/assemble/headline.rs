@@ -7,64 +7,23 @@ use crate::facts::PathFacts;
 use crate::model::{Summary, fold_scopes, scope_label};
 use crate::rules::{Confidence, RuleSet, Severity};
 use crate::source::HopKind;
-use crate::verdict::{PathVerdict, Verdict};
+use crate::verdict::Verdict;
+use crate::verdict::fold::BundleVerdict;
 
-pub(super) fn summary(judged: &[Judged], rules: &RuleSet) -> Summary {
-    let counted: Vec<&Judged> = judged.iter().filter(|judged| judged.counts).collect();
-    let verdict = counted.iter().map(|judged| judged.outcome.verdict).min().unwrap_or(Verdict::Unknown);
-    let worst: Vec<(&Judged, &PathFacts, &PathVerdict)> = (counted.iter())
-        .flat_map(|judged| {
-            judged
-                .scope
-                .paths
-                .iter()
-                .zip(&judged.outcome.paths)
-                .map(move |(path, outcome)| (*judged, path, outcome))
-        })
-        .filter(|(_, _, outcome)| outcome.of_interest && outcome.verdict == verdict)
-        .collect();
-    let rule_of = |outcome: &PathVerdict| outcome.basis.as_ref().map(|finding| finding.rule);
-    let mut tally = vec![0usize; rules.rules.len()];
-    worst.iter().filter_map(|(_, _, outcome)| rule_of(outcome)).for_each(|rule| tally[rule] += 1);
-    // Of several causes, a real one leads before a symptom, and then the one that most paths share.
-    let weight = |rule: usize| {
-        (rules.rules[rule].file.symptom, std::cmp::Reverse((tally[rule], rules.rules[rule].file.depth)))
+pub(super) fn summary(bundle: &BundleVerdict, judged: &[Judged], rules: &RuleSet) -> Summary {
+    let mut summary = Summary {
+        verdict: bundle.verdict,
+        cause: None,
+        headline: String::new(),
+        partial: false,
+        details: Vec::new(),
+        regressions: None,
     };
-    let Some(&(lead, _, outcome)) = worst.iter().min_by_key(|(_, _, outcome)| rule_of(outcome).map(weight))
-    else {
-        return Summary {
-            verdict,
-            cause: None,
-            headline: String::new(),
-            partial: false,
-            details: Vec::new(),
-            regressions: None,
-        };
-    };
-    let alike: Vec<_> = worst.iter().filter(|(_, _, other)| rule_of(other) == rule_of(outcome)).collect();
-    let mut names: Vec<&str> = alike
-        .iter()
-        .filter(|(judged, ..)| judged.scope.id == lead.scope.id)
-        .map(|(_, path, _)| &path.name[..])
-        .collect();
-    names.retain(|name| *name != PathFacts::UNNAMED);
-    let ids: Vec<String> = alike
-        .iter()
-        .map(|(judged, ..)| judged.scope.id.to_string())
-        .filter(|id| id != "node" || judged.len() > 1)
-        .collect();
-    let place = [
-        ("for", listed(&names)),
-        (if lead.scope.is_container { "in" } else { "on" }, fold_scopes(ids.iter().map(String::as_str))),
-    ];
-    let place: String = place
-        .iter()
-        .filter(|(_, what)| !what.is_empty())
-        .map(|(word, what)| format!(" {word} {what}"))
-        .collect();
-    let basis = outcome.basis.as_ref();
-    let reason = basis.map_or_else(|| undecided(lead), |finding| finding.message.clone());
-    let mut headline = match verdict {
+    let Some(&(scope, path)) = bundle.leading.first() else { return summary };
+    let (lead, place) = (&judged[scope], place(bundle, judged));
+    let basis = lead.evaluation.paths[path].basis.as_ref();
+    let reason = basis.map_or_else(|| without_finding(lead, path), |finding| finding.message.clone());
+    summary.headline = match bundle.verdict {
         Verdict::Blocked if basis.is_some_and(|finding| finding.confidence > Confidence::High) => {
             format!("GDS is blocked{place}. The likely cause: {reason}")
         }
@@ -78,34 +37,67 @@ pub(super) fn summary(judged: &[Judged], rules: &RuleSet) -> Summary {
             reason.strip_prefix("The ").map_or(reason.clone(), |rest| format!("the {rest}"))
         ),
     };
-    if counted.len() > 1 {
-        let count =
-            |verdict| (counted.iter().filter(|judged| judged.outcome.verdict == verdict).count(), verdict);
-        let counts = [Verdict::Blocked, Verdict::Unknown, Verdict::Ready, Verdict::Proven].map(count);
-        let counts: Vec<String> = counts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, verdict)| format!("{count} {verdict}"))
-            .collect();
-        let kinds = [(false, "nodes"), (true, "containers")]
-            .into_iter()
-            .filter(|(kind, _)| counted.iter().any(|judged| judged.scope.is_container == *kind));
-        headline += &format!(
-            " Of {} {}: {}.",
-            counted.len(),
-            kinds.map(|(_, word)| word).collect::<Vec<_>>().join(" and "),
-            counts.join(", ")
-        );
+    summary.headline += &tally(judged);
+    if let Some(cause) = basis.filter(|_| bundle.verdict == Verdict::Blocked) {
+        summary.cause = Some(rules.rules[cause.rule].file.id.clone());
+        summary.details = details(lead, cause.rule, judged, rules);
     }
-    let cause = rule_of(outcome).filter(|_| verdict == Verdict::Blocked);
-    let details = cause.map_or(Vec::new(), |cause| details(lead, cause, judged, rules));
-    Summary {
-        verdict,
-        cause: cause.map(|rule| rules.rules[rule].file.id.clone()),
-        headline,
-        partial: false,
-        details,
-        regressions: None,
+    summary
+}
+
+/// ` for /data on node gpu-07`: the leading scope's paths, and every scope that shares their reason.
+fn place(bundle: &BundleVerdict, judged: &[Judged]) -> String {
+    let Some(&(lead, _)) = bundle.leading.first() else { return String::new() };
+    let mut paths: Vec<usize> =
+        bundle.leading.iter().filter(|(scope, _)| *scope == lead).map(|(_, path)| *path).collect();
+    paths.sort_unstable();
+    let names = paths
+        .iter()
+        .map(|path| &judged[lead].scope.paths[*path].name[..])
+        .filter(|name| *name != PathFacts::UNNAMED);
+    let ids = bundle.leading.iter().map(|(scope, _)| judged[*scope].scope.id.to_string());
+    let ids: Vec<String> = ids.filter(|id| id != "node" || judged.len() > 1).collect();
+    let parts = [
+        ("for", listed(&Vec::from_iter(names))),
+        (
+            if judged[lead].scope.is_container { "in" } else { "on" },
+            fold_scopes(ids.iter().map(String::as_str)),
+        ),
+    ];
+    parts.iter().filter(|(_, what)| !what.is_empty()).map(|(word, what)| format!(" {word} {what}")).collect()
+}
+
+/// ` Of 6 nodes: 1 blocked, 5 proven.`, where several scopes count.
+fn tally(judged: &[Judged]) -> String {
+    let counted: Vec<&Judged> = judged.iter().filter(|judged| judged.counts).collect();
+    if counted.len() < 2 {
+        return String::new();
+    }
+    let counts = [Verdict::Blocked, Verdict::Unknown, Verdict::Ready, Verdict::Proven]
+        .into_iter()
+        .filter_map(|verdict| {
+            let count = counted.iter().filter(|judged| judged.evaluation.verdict == verdict).count();
+            (count > 0).then(|| format!("{count} {verdict}"))
+        });
+    let kinds = [(false, "nodes"), (true, "containers")].into_iter();
+    let kinds = kinds
+        .filter(|(is_container, _)| counted.iter().any(|judged| judged.scope.is_container == *is_container));
+    format!(
+        " Of {} {}: {}.",
+        counted.len(),
+        kinds.map(|(_, word)| word).collect::<Vec<_>>().join(" and "),
+        counts.collect::<Vec<_>>().join(", ")
+    )
+}
+
+/// The reason for a path's verdict, where no finding gives one.
+pub(super) fn without_finding(judged: &Judged, path: usize) -> String {
+    if judged.evaluation.paths[path].proof().is_some() {
+        "The measurements show direct I/O.".to_owned()
+    } else if let Some(line) = judged.ledger.doubt_about(path).and_then(|doubt| doubt.evidence.lines.last()) {
+        format!("Line {} of {} speaks against it, and nothing later settles that.", line.line(), line.file())
+    } else {
+        undecided(judged)
     }
 }
 
@@ -118,13 +110,13 @@ fn listed(names: &[&str]) -> String {
 }
 
 /// Why nothing decides a scope.
-pub(super) fn undecided(judged: &Judged) -> String {
+fn undecided(judged: &Judged) -> String {
     let scope = judged.scope;
     let tried = scope.failed.iter().find(|(artifact, _)| artifact.is_none_or(|kind| kind == Gdscheck::KIND));
     match tried {
-        Some((Some(_), outcome)) => format!("gdscheck was tried, and {}.", outcome.describe()),
-        Some((None, outcome)) if scope.collected.len() == 1 => {
-            format!("Collecting failed: {}.", outcome.describe())
+        Some((Some(_), failure)) => format!("gdscheck was tried, and {}.", failure.describe()),
+        Some((None, failure)) if scope.collected.len() == 1 => {
+            format!("Collecting failed: {}.", failure.describe())
         }
         _ if scope.is_container && !scope.counts => {
             "A manifest cannot show whether the devices arrive.".to_owned()
@@ -142,7 +134,7 @@ pub(super) fn undecided(judged: &Judged) -> String {
 
 fn details(lead: &Judged, cause: usize, all: &[Judged], rules: &RuleSet) -> Vec<String> {
     let id = &rules.rules[cause].file.id;
-    let findings = || lead.outcome.findings.iter();
+    let findings = || lead.evaluation.findings.iter();
     let likely = findings().find(|finding| {
         finding.severity == Severity::Warning
             && finding.lowered.is_none()
@@ -156,7 +148,7 @@ fn details(lead: &Judged, cause: usize, all: &[Judged], rules: &RuleSet) -> Vec<
         .collect();
     others.dedup();
     let node = all.iter().find(|other| {
-        Some(&other.scope.id) == lead.scope.node.as_ref() && other.outcome.verdict == Verdict::Proven
+        Some(&other.scope.id) == lead.scope.node.as_ref() && other.evaluation.verdict == Verdict::Proven
     });
     // The node's proof clears the storage only if it is of the mount that the container uses.
     let shares_mount = |node: &&Judged| {
@@ -165,8 +157,8 @@ fn details(lead: &Judged, cause: usize, all: &[Judged], rules: &RuleSet) -> Vec<
             .scope
             .paths
             .iter()
-            .zip(&node.outcome.paths)
-            .filter(|(_, outcome)| outcome.verdict == Verdict::Proven);
+            .zip(&node.evaluation.paths)
+            .filter(|(_, path)| path.verdict() == Verdict::Proven);
         proven.any(|(path, _)| {
             source(path).is_some() && lead.scope.paths.iter().any(|item| source(item) == source(path))
         })

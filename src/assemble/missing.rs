@@ -28,12 +28,12 @@ pub(super) fn all(judged: &[Judged], rules: &RuleSet) -> Vec<Missing> {
             .scope
             .container()
             .and_then(|item| item.family.as_ref())
-            .is_none_or(|family| families.insert((family.clone(), judged.outcome.verdict)))
+            .is_none_or(|family| families.insert((family.clone(), judged.evaluation.verdict)))
     };
     // Proving one scope can wait while another is blocked or undecided.
-    let has_worse = judged.iter().any(|judged| judged.counts && judged.outcome.verdict < Verdict::Ready);
+    let has_worse = judged.iter().any(|judged| judged.counts && judged.evaluation.verdict < Verdict::Ready);
     let is_pressing =
-        |judged: &&Judged| judged.counts && (judged.outcome.verdict < Verdict::Ready || !has_worse);
+        |judged: &&Judged| judged.counts && (judged.evaluation.verdict < Verdict::Ready || !has_worse);
     let requests = judged
         .iter()
         .filter(is_pressing)
@@ -43,11 +43,11 @@ pub(super) fn all(judged: &[Judged], rules: &RuleSet) -> Vec<Missing> {
 }
 
 fn of_scope(judged: &Judged, all: &[Judged], rules: &RuleSet) -> Vec<Missing> {
-    let Judged { scope, outcome, .. } = judged;
-    let deciding = || scope.paths.iter().zip(&outcome.paths).filter(|(_, outcome)| outcome.of_interest);
+    let Judged { scope, evaluation, .. } = judged;
+    let deciding = || scope.paths.iter().zip(&evaluation.paths).filter(|(_, decided)| decided.of_interest);
     let causes: Vec<&Rule> =
-        deciding().filter_map(|(_, outcome)| Some(&rules.rules[outcome.basis.as_ref()?.rule])).collect();
-    let could_change = |rule: &Rule| match outcome.verdict {
+        deciding().filter_map(|(_, decided)| Some(&rules.rules[decided.basis.as_ref()?.rule])).collect();
+    let could_change = |rule: &Rule| match evaluation.verdict {
         Verdict::Proven => false,
         // Only a deeper cause can change what a blocked scope is told.
         Verdict::Blocked => {
@@ -57,7 +57,7 @@ fn of_scope(judged: &Judged, all: &[Judged], rules: &RuleSet) -> Vec<Missing> {
             rule.file.severity == Severity::Error || rule.file.effect == Some(Effect::Supports)
         }
     };
-    let unchecked = rules.rules.iter().zip(&outcome.statuses).filter(|(rule, _)| could_change(rule));
+    let unchecked = rules.rules.iter().zip(&evaluation.statuses).filter(|(rule, _)| could_change(rule));
     let mut tally: Vec<(ArtifactKind, usize)> = Vec::new();
     for need in unchecked
         .filter_map(|(_, status)| if let Status::NotChecked(needs) = status { Some(needs) } else { None })
@@ -68,11 +68,11 @@ fn of_scope(judged: &Judged, all: &[Judged], rules: &RuleSet) -> Vec<Missing> {
             None => tally.push((*need, 1)),
         }
     }
-    let is_open = matches!(outcome.verdict, Verdict::Ready | Verdict::Unknown);
+    let is_open = matches!(evaluation.verdict, Verdict::Ready | Verdict::Unknown);
     // These two are worth asking for again where a part of them was sent.
     let is_incomplete = |need: ArtifactKind| {
         is_open
-            && (need == Gdscheck::KIND && outcome.verdict == Verdict::Unknown
+            && (need == Gdscheck::KIND && evaluation.verdict == Verdict::Unknown
                 || need == MountTable::KIND && deciding().any(|(path, _)| path.storage.value().is_none()))
     };
     let is_answered = |need: ArtifactKind| {
@@ -101,8 +101,8 @@ fn of_scope(judged: &Judged, all: &[Judged], rules: &RuleSet) -> Vec<Missing> {
         .collect();
     let has_gpu = scope.platform.has_gpu || scope.uses_gds || scope.is_container;
     if is_open && has_gpu {
-        let unproven = deciding().find(|(_, path)| path.verdict == outcome.verdict);
-        requests.extend(unproven.map(|(path, outcome)| proof(scope, path.target.as_deref(), outcome.route)));
+        let unproven = deciding().find(|(_, path)| path.verdict() == evaluation.verdict);
+        requests.extend(unproven.map(|(path, decided)| proof(scope, path.target.as_deref(), decided.route)));
     } else if is_open && scope.driver.loaded.is(false) {
         requests.truncate(1);
     }
@@ -137,7 +137,7 @@ fn request(info: &Info, scope: &Scope, node: Option<&Scope>) -> Option<Missing> 
             .to_string(),
         command,
         purpose: info.title.split([':', ',']).next().unwrap_or(info.title).to_owned(),
-        tried: tried.map(|(_, outcome)| format!("it was tried, and {}", outcome.describe())),
+        tried: tried.map(|(_, failure)| format!("it was tried, and {}", failure.describe())),
     })
 }
 

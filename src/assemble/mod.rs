@@ -1,9 +1,10 @@
-//! Puts what the engine decided into the report model, and words the summary.
+//! Puts what was decided into the report model, and words the summary.
 //!
 //! Invariant: nothing here changes a verdict or a severity.
 
 mod findings;
 mod headline;
+mod ledger;
 mod missing;
 mod paths;
 mod scopes;
@@ -11,18 +12,19 @@ mod timeline;
 
 use crate::diff;
 use crate::engine::Evaluation;
-use crate::facts::{Scope, Site};
+use crate::facts::Scope;
 use crate::model::{self, Report, SCHEMA_VERSION};
 use crate::placement::{Clue, Placed};
 use crate::rules::RuleSet;
 use crate::source::Problem;
-use crate::verdict::Verdict;
+use crate::verdict::{Ledger, Site, fold};
 
 /// A scope with what the rules made of it.
 #[derive(Clone, Copy)]
 struct Judged<'a> {
     scope: &'a Scope,
-    outcome: &'a Evaluation,
+    ledger: &'a Ledger,
+    evaluation: &'a Evaluation,
     /// Whether its verdict counts towards the bundle's.
     counts: bool,
 }
@@ -35,14 +37,19 @@ pub struct Reading<'a> {
     pub inputs: Vec<model::Input>,
 }
 
-pub fn report(site: &Site, outcomes: &[Evaluation], rules: &RuleSet, reading: Reading) -> Report {
-    let counts = |scope: &Scope, outcome: &Evaluation| scope.counts || outcome.verdict == Verdict::Blocked;
-    let pairs = || site.scopes.iter().zip(outcomes);
-    // A pod that is known only from its manifest counts when nothing else does.
-    let none_counts = !pairs().any(|(scope, outcome)| counts(scope, outcome));
-    let judged: Vec<Judged> = pairs()
-        .map(|(scope, outcome)| Judged { scope, outcome, counts: none_counts || counts(scope, outcome) })
-        .collect();
+pub fn report(site: &Site, evaluations: &[Evaluation], rules: &RuleSet, reading: Reading) -> Report {
+    let bundle = fold::of_bundle(
+        site,
+        &Vec::from_iter(evaluations.iter().map(|evaluation| &evaluation.paths[..])),
+        rules,
+    );
+    let judged = (0..site.scopes.len()).map(|at| Judged {
+        scope: &site.scopes[at],
+        ledger: &site.ledgers[at],
+        evaluation: &evaluations[at],
+        counts: bundle.counts[at],
+    });
+    let judged: Vec<Judged> = judged.collect();
     let artifact = |(placed, home): (&Placed, &Option<_>)| model::Artifact {
         file: placed.artifact.origin.file.to_string(),
         kind: placed.artifact.info.name.to_owned(),
@@ -57,14 +64,16 @@ pub fn report(site: &Site, outcomes: &[Evaluation], rules: &RuleSet, reading: Re
             .map_or(problem.message.clone(), |line| format!("line {line}: {}", problem.message)),
         partial: problem.partial,
     };
-    let mut summary = headline::summary(&judged, rules);
+    let mut summary = headline::summary(&bundle, &judged, rules);
     summary.partial = reading.problems.iter().any(|problem| problem.partial);
     let mut findings = findings::all(&judged, rules, summary.cause.as_deref());
-    let unlisted = findings::shorten(&mut findings);
+    let mut unlisted = findings::shorten(&mut findings);
+    let ledger = judged.iter().flat_map(|judged| ledger::entries(judged, rules, &mut unlisted)).collect();
     Report {
         schema_version: SCHEMA_VERSION,
         findings,
         summary,
+        ledger,
         paths: judged.iter().flat_map(|judged| paths::of_scope(judged, rules)).collect(),
         missing: missing::all(&judged, rules),
         artifacts: reading.artifacts.iter().zip(&site.homes).map(artifact).collect(),
@@ -74,7 +83,7 @@ pub fn report(site: &Site, outcomes: &[Evaluation], rules: &RuleSet, reading: Re
         assumptions: assumptions(site),
         timeline: timeline::events(&judged, rules),
         benchmarks: judged.iter().flat_map(scopes::benchmarks).collect(),
-        comparison: diff::within(site, outcomes, rules),
+        comparison: diff::within(site, evaluations, rules),
         inputs: reading.inputs,
         letterhead: model::Letterhead::default(),
         tool_version: env!("CARGO_PKG_VERSION").to_owned(),

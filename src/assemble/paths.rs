@@ -1,50 +1,47 @@
-//! Data paths as the report's, with their sign-off rows and hops.
+//! Data paths as the report's, with their hops.
 
-use super::{Judged, headline};
-use crate::artifacts::gds::Direction;
+use super::{Judged, headline, ledger};
 use crate::artifacts::mounts::Transport;
+use crate::facts::PathFacts;
 use crate::facts::stack::PathStack;
-use crate::facts::{Basis, Measurement, Outcome, PathFacts};
-use crate::model::{DataPath, Hop, SignOff};
+use crate::model::{DataPath, Hop};
 use crate::rules::{Rule, RuleSet};
 use crate::source::{HopKind, Route, Storage};
 use crate::verdict::Verdict;
 
 pub(super) fn of_scope(judged: &Judged, rules: &RuleSet) -> Vec<DataPath> {
-    let Judged { scope, outcome, .. } = judged;
-    let all = scope.paths.iter().zip(&outcome.paths).zip(&scope.stack.paths);
     // A storage type that lost to a better one was never a place where data is.
-    let all = all.filter(|((path, outcome), _)| outcome.of_interest || path.target.is_some());
-    all.map(|((path, outcome), stack)| {
-        let rule = outcome.basis.as_ref().map(|finding| &rules.rules[finding.rule]);
-        let cause = rule.filter(|_| outcome.verdict == Verdict::Blocked);
-        let basis = outcome
-            .basis
-            .as_ref()
-            .and_then(|finding| finding.basis.clone())
-            .or(rule.map(|rule| rule.file.title.clone()));
-        let is_proof =
-            |found: &Measurement| outcome.verdict == Verdict::Proven && found.outcome == Outcome::Direct;
-        let measured = path.measurements.iter().filter(|found| {
-            found.outcome != Outcome::Submitted && (is_proof(found) || found.outcome != Outcome::Direct)
-        });
-        DataPath {
-            scope: scope.id.to_string(),
-            target: path.target.clone(),
-            storage: path.storage.value().copied(),
-            verdict: outcome.verdict,
-            route: outcome.route,
-            cause: cause.map(|rule| rule.file.id.clone()),
-            of_interest: outcome.of_interest,
-            confidence: outcome.confidence(),
-            label: label(path),
-            basis: basis.unwrap_or_else(|| headline::undecided(judged).trim_end_matches('.').to_owned()),
-            sign_off: measured.map(|found| sign_off(found, outcome.route)).collect(),
-            hops: hops(judged, path, stack, outcome.route, cause),
-            measured: stack.measured,
-        }
-    })
-    .collect()
+    let is_listed =
+        |at: &usize| judged.evaluation.paths[*at].of_interest || judged.scope.paths[*at].target.is_some();
+    (0..judged.scope.paths.len()).filter(is_listed).map(|at| data_path(judged, at, rules)).collect()
+}
+
+fn data_path(judged: &Judged, at: usize, rules: &RuleSet) -> DataPath {
+    let (path, stack, decided) =
+        (&judged.scope.paths[at], &judged.scope.stack.paths[at], &judged.evaluation.paths[at]);
+    let rule = decided.basis.as_ref().map(|finding| &rules.rules[finding.rule]);
+    let cause = rule.filter(|_| decided.verdict() == Verdict::Blocked);
+    let basis = decided
+        .basis
+        .as_ref()
+        .and_then(|finding| finding.basis.clone())
+        .or(rule.map(|rule| rule.file.title.clone()));
+    DataPath {
+        scope: judged.scope.id.to_string(),
+        target: path.target.clone(),
+        storage: path.storage.value().copied(),
+        verdict: decided.verdict(),
+        route: decided.route,
+        cause: cause.map(|rule| rule.file.id.clone()),
+        of_interest: decided.of_interest,
+        confidence: decided.confidence(),
+        label: label(path),
+        basis: basis
+            .unwrap_or_else(|| headline::without_finding(judged, at).trim_end_matches('.').to_owned()),
+        sign_off: ledger::sign_off(judged, at),
+        hops: hops(judged, path, stack, decided.route, cause),
+        measured: stack.measured,
+    }
 }
 
 fn transport(path: &PathFacts) -> Option<&'static str> {
@@ -77,38 +74,6 @@ fn label(path: &PathFacts) -> String {
         Some(storage) => storage,
         None if path.name == PathFacts::UNNAMED => "not known".to_owned(),
         None => path.name.clone(),
-    }
-}
-
-fn sign_off(found: &Measurement, route: Option<Route>) -> SignOff {
-    let direction = match found.direction {
-        Some(Direction::Read) => "reads",
-        Some(Direction::Write) => "writes",
-        None => "requests",
-    };
-    let source = match found.basis {
-        Basis::Statistics => "cuFile's statistics",
-        Basis::Counters => "nvidia-fs counters",
-        Basis::LoneCounters => "nvidia-fs counters, undated",
-        Basis::SparseReads => "nvidia-fs sparse reads",
-        Basis::FallbackOff => "success with fallback off",
-        Basis::Submissions => "cufile.log",
-    };
-    let passed = found.outcome == Outcome::Direct;
-    SignOff {
-        direction: direction.to_owned(),
-        source: source.to_owned(),
-        expected_mib: found.expected_mib,
-        counted_mib: found.mib.filter(|_| found.basis != Basis::FallbackOff),
-        direct_requests: found.requests,
-        posix_requests: found.posix,
-        errors: found.errors,
-        route: if found.outcome == Outcome::Flat || found.posix > found.requests.unwrap_or(0) {
-            Some(Route::Compat)
-        } else {
-            found.route.or(route.filter(|_| passed))
-        },
-        passed,
     }
 }
 

@@ -9,10 +9,13 @@ use crate::rules::{RuleSet, Severity};
 use crate::source::Fact;
 
 pub(super) fn summary(judged: &Judged, rules: &RuleSet) -> ScopeSummary {
-    let Judged { scope, outcome, counts } = judged;
+    let Judged { scope, evaluation, counts, .. } = judged;
     let (mut passed, mut not_checked) = (Vec::new(), BTreeMap::new());
-    for (rule, status) in
-        rules.rules.iter().zip(&outcome.statuses).filter(|(rule, _)| rule.file.severity <= Severity::Warning)
+    for (rule, status) in rules
+        .rules
+        .iter()
+        .zip(&evaluation.statuses)
+        .filter(|(rule, _)| rule.file.severity <= Severity::Warning)
     {
         match status {
             Status::Passed => passed.push(rule.file.id.clone()),
@@ -28,7 +31,7 @@ pub(super) fn summary(judged: &Judged, rules: &RuleSet) -> ScopeSummary {
     ScopeSummary {
         scope: scope.id.to_string(),
         node: scope.node.as_ref().map(ToString::to_string),
-        verdict: outcome.verdict,
+        verdict: evaluation.verdict,
         counts: *counts,
         environment: environment(judged),
         passed,

@@ -13,7 +13,7 @@ const MAX_SCOPES: usize = 2;
 pub(super) fn events(judged: &[Judged], rules: &RuleSet) -> Vec<Event> {
     let has_history = |judged: &&Judged| {
         judged
-            .outcome
+            .evaluation
             .findings
             .iter()
             .any(|finding| matches!(finding.lowered, Some(Lowered::Superseded | Lowered::EarlierBoot)))
@@ -21,7 +21,7 @@ pub(super) fn events(judged: &[Judged], rules: &RuleSet) -> Vec<Event> {
     judged.iter().filter(has_history).take(MAX_SCOPES).flat_map(|judged| of_scope(judged, rules)).collect()
 }
 
-fn of_scope(Judged { scope, outcome, .. }: &Judged, rules: &RuleSet) -> Vec<Event> {
+fn of_scope(Judged { scope, evaluation, .. }: &Judged, rules: &RuleSet) -> Vec<Event> {
     let describe = |logged: &Logged| {
         let milestones = [
             (Known::Boot, "Boot"),
@@ -31,7 +31,7 @@ fn of_scope(Judged { scope, outcome, .. }: &Judged, rules: &RuleSet) -> Vec<Even
         if let Some((_, what)) = milestones.iter().find(|(known, _)| known.id() == logged.message) {
             return Some(((*what).to_owned(), false));
         }
-        let mut fired = outcome
+        let mut fired = evaluation
             .findings
             .iter()
             .map(|finding| &rules.rules[finding.rule])
@@ -41,7 +41,7 @@ fn of_scope(Judged { scope, outcome, .. }: &Judged, rules: &RuleSet) -> Vec<Even
         Some((format!("{}{times}", rule.file.title), logged.standing == Standing::Superseded))
     };
     let mut logged: Vec<_> =
-        scope.logged.iter().filter_map(|logged| Some((logged, describe(logged)?))).collect();
+        scope.logged.iter().filter_map(|(logged, _)| Some((logged, describe(logged)?))).collect();
     logged.sort_by_key(|(logged, _)| (logged.first_time, logged.spans.first()));
     let event = |(logged, (what, superseded)): (&Logged, (String, bool))| {
         Some(Event {

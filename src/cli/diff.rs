@@ -110,7 +110,7 @@ pub fn run(args: &Args) -> Result<u8, Error> {
 }
 
 fn judged(side: &Examined) -> impl Iterator<Item = Judged<'_>> + Clone {
-    side.site.scopes.iter().zip(&side.outcomes)
+    side.site.scopes.iter().zip(&side.evaluations)
 }
 
 fn names(side: &Examined) -> String {
@@ -139,19 +139,19 @@ fn obvious_pair<'a>(
     is_one_bundle: bool,
 ) -> Option<(Judged<'a>, Judged<'a>)> {
     let verdict_before =
-        |id| judged(first).find(|(scope, _)| scope.id == id).map(|(_, outcome)| outcome.verdict);
+        |id| judged(first).find(|(scope, _)| scope.id == id).map(|(_, evaluation)| evaluation.verdict);
     // Before and after a change, the scope whose verdict moved is the one of interest.
-    let failing = judged(last).min_by_key(|(scope, outcome)| {
-        (verdict_before(scope.id.clone()) == Some(outcome.verdict), !scope.counts, outcome.verdict)
+    let failing = judged(last).min_by_key(|(scope, evaluation)| {
+        (verdict_before(scope.id.clone()) == Some(evaluation.verdict), !scope.counts, evaluation.verdict)
     })?;
-    let others = judged(first).filter(|(scope, outcome)| {
+    let others = judged(first).filter(|(scope, evaluation)| {
         !is_one_bundle
             || scope.id != failing.0.id
-                && outcome.verdict >= Verdict::Ready
-                && failing.1.verdict < outcome.verdict
+                && evaluation.verdict >= Verdict::Ready
+                && failing.1.verdict < evaluation.verdict
     });
-    let working = others.max_by_key(|(scope, outcome)| {
-        (scope.id == failing.0.id, scope.is_container == failing.0.is_container, outcome.verdict)
+    let working = others.max_by_key(|(scope, evaluation)| {
+        (scope.id == failing.0.id, scope.is_container == failing.0.is_container, evaluation.verdict)
     })?;
     Some((working, failing))
 }

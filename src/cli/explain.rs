@@ -12,9 +12,10 @@ use super::inputs::{HintArgs, Setup};
 use super::output;
 use crate::analyze::{Error, selftest};
 use crate::engine::{Evaluation, Status};
-use crate::model::Finding;
+use crate::model::{Finding, LedgerEntry};
 use crate::report::rule_page;
-use crate::rules::{Rule, RuleSet, Severity};
+use crate::rules::{Effect, Rule, RuleSet, Severity};
+use crate::verdict::{PathView, ScopeView};
 
 #[derive(clap::Args)]
 pub struct RulesArgs {
@@ -148,18 +149,20 @@ pub fn run(args: &Args) -> Result<u8, Error> {
         return output::print(&page(&loaded.rules.rules[at], &loaded.rules)?).map(|()| 0);
     }
     let examined = loaded.examine(&args.inputs, &args.hints, Some(&args.rule))?;
-    let traces = examined
-        .site
-        .scopes
-        .iter()
-        .zip(&examined.outcomes)
-        .map(|(scope, outcome)| format!("{} in {}: {}", args.rule, scope.id, trace(outcome, at)));
+    // The rule that words a proof is explained by the ledger that the proof comes from.
+    let words_proof = loaded.rules.rules[at].file.effect == Some(Effect::Proves);
+    let ledger = words_proof.then(|| examined.report(&loaded.rules).ledger);
+    let traces = examined.site.scopes.iter().zip(&examined.evaluations).map(|(scope, evaluation)| {
+        let id = scope.id.to_string();
+        let entries = ledger.as_ref().map(|all| ledger_text(all.iter().filter(|entry| entry.scope == id)));
+        format!("{} in {id}: {}{}", args.rule, trace(evaluation, at), entries.unwrap_or_default())
+    });
     output::print(&traces.collect::<Vec<_>>().join("\n").replace(|c: char| c.is_control() && c != '\n', " "))
         .map(|()| 0)
 }
 
-fn trace(outcome: &Evaluation, rule: usize) -> String {
-    let mut text = match &outcome.statuses[rule] {
+fn trace(evaluation: &Evaluation, rule: usize) -> String {
+    let mut text = match &evaluation.statuses[rule] {
         Status::Fired => "fired\n".to_owned(),
         Status::Passed => "did not fire\n".to_owned(),
         Status::NotApplicable => "does not apply\n".to_owned(),
@@ -175,7 +178,7 @@ fn trace(outcome: &Evaluation, rule: usize) -> String {
             )
         }
     };
-    for step in &outcome.trace {
+    for step in &evaluation.trace {
         let _ = match step.truth {
             Some(truth) => writeln!(text, "    {truth:<8} {}", step.text),
             None => writeln!(text, "  {}", step.text),
@@ -184,7 +187,7 @@ fn trace(outcome: &Evaluation, rule: usize) -> String {
             let _ = writeln!(text, "{:15}{path} = {value}", "");
         }
     }
-    for finding in outcome.findings.iter().filter(|finding| finding.rule == rule) {
+    for finding in evaluation.findings.iter().filter(|finding| finding.rule == rule) {
         let _ = writeln!(text, "  {}: {}", finding.severity, finding.message);
         for span in &finding.evidence {
             let _ = writeln!(text, "    {span:?}  {}", span.text());
@@ -193,17 +196,35 @@ fn trace(outcome: &Evaluation, rule: usize) -> String {
     text
 }
 
+fn ledger_text<'a>(entries: impl Iterator<Item = &'a LedgerEntry>) -> String {
+    let mut text = String::new();
+    for entry in entries {
+        let targets = if entry.targets.is_empty() { "no path".to_owned() } else { entry.targets.join(", ") };
+        let _ = writeln!(
+            text,
+            "  {:>3}. {:<12}  {targets}: {} ({})",
+            entry.number, entry.ruling, entry.what, entry.source
+        );
+        let _ = writeln!(text, "{:21}{}", "", entry.why);
+        for line in &entry.evidence {
+            let _ = writeln!(text, "{:21}{}:{}  {}", "", line.file, line.line, line.text);
+        }
+    }
+    if text.is_empty() {
+        "  The ledger is empty: no counters, statistics, test or log speak of I/O.\n".to_owned()
+    } else {
+        format!("  The ledger:\n{text}")
+    }
+}
+
 pub fn facts(args: &FactsArgs) -> Result<u8, Error> {
     let examined = args.setup.load()?.examine(&args.inputs, &args.hints, None)?;
     let artifacts = examined.ingested.artifacts.iter().zip(&examined.site.homes).map(|(placed, scope)| {
         let origin = &placed.artifact.origin;
         json!({"file": origin.file, "kind": placed.artifact.info.name, "scope": scope, "first_line": origin.first_line, "last_line": origin.last_line, "model": placed.artifact.to_json()})
     });
-    let scopes = examined.site.scopes.iter().map(|scope| {
-        let mut paths: Vec<_> = scope.paths.iter().map(|path| json!(path)).collect();
-        paths.iter_mut().zip(&scope.stack.paths).for_each(|(path, stack)| path["stack"] = json!(stack));
-        json!({"scope": scope, "paths": paths})
-    });
+    let scopes = examined.site.scopes.iter().zip(&examined.site.ledgers);
+    let scopes = scopes.map(|(scope, ledger)| json!({"scope": ScopeView::new(scope, ledger), "paths": PathView::all(scope, ledger)}));
     let problems = examined
         .ingested
         .problems

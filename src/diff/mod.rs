@@ -10,36 +10,41 @@ use std::collections::BTreeSet;
 use aspects::{Aspect, Bearing};
 
 use crate::engine::Evaluation;
-use crate::facts::{Scope, Site};
+use crate::facts::Scope;
 use crate::model::{Comparison, Difference, Evidence, Side};
 use crate::rules::{Fired, RuleSet, Severity};
-use crate::verdict::Verdict;
+use crate::verdict::{Site, Verdict};
 
 pub type Judged<'a> = (&'a Scope, &'a Evaluation);
 
 /// The comparison for a node that has both a working and a failing container, if one does.
-pub fn within(site: &Site, outcomes: &[Evaluation], rules: &RuleSet) -> Option<Comparison> {
-    let containers = || site.scopes.iter().zip(outcomes).filter(|(scope, _)| scope.is_container);
+pub fn within(site: &Site, evaluations: &[Evaluation], rules: &RuleSet) -> Option<Comparison> {
+    let containers = || site.scopes.iter().zip(evaluations).filter(|(scope, _)| scope.is_container);
     let working: Vec<Judged> =
-        containers().filter(|(_, outcome)| outcome.verdict >= Verdict::Ready).collect();
-    containers().filter(|(_, outcome)| outcome.verdict == Verdict::Blocked).find_map(|failing| {
+        containers().filter(|(_, evaluation)| evaluation.verdict >= Verdict::Ready).collect();
+    containers().filter(|(_, evaluation)| evaluation.verdict == Verdict::Blocked).find_map(|failing| {
         let neighbour = working.iter().find(|(scope, _)| scope.node == failing.0.node)?;
         Some(compare(*neighbour, failing, rules))
     })
 }
 
-fn cause(outcome: &Evaluation) -> Option<&Fired> {
-    outcome.paths.iter().find(|path| path.of_interest && path.verdict == Verdict::Blocked)?.basis.as_ref()
+fn cause(evaluation: &Evaluation) -> Option<&Fired> {
+    evaluation
+        .paths
+        .iter()
+        .find(|path| path.of_interest && path.verdict() == Verdict::Blocked)?
+        .basis
+        .as_ref()
 }
 
 pub fn compare(working: Judged, failing: Judged, rules: &RuleSet) -> Comparison {
-    let side = |(scope, outcome): Judged| Side {
+    let side = |(scope, evaluation): Judged| Side {
         scope: scope.id.to_string(),
-        verdict: outcome.verdict,
-        cause: cause(outcome).map(|finding| rules.rules[finding.rule].file.id.clone()),
+        verdict: evaluation.verdict,
+        cause: cause(evaluation).map(|finding| rules.rules[finding.rule].file.id.clone()),
     };
-    let loud = |outcome: &Evaluation| -> BTreeSet<usize> {
-        outcome
+    let loud = |evaluation: &Evaluation| -> BTreeSet<usize> {
+        evaluation
             .findings
             .iter()
             .filter(|finding| finding.severity <= Severity::Warning)

@@ -1,4 +1,4 @@
-//! Evaluates rules over facts, and folds the findings into verdicts and causes.
+//! Evaluates rules over the facts and the ledger of each scope, and has `verdict` decide from what they find.
 //!
 //! Invariant: this module names no particular rule and no kind of storage. A finding's evidence
 //! is what its rule read, and nothing else.
@@ -15,10 +15,9 @@ use rayon::prelude::*;
 pub use clause::TraceLine;
 pub use run::Status;
 
-use crate::facts::{Scope, Site};
 use crate::placement::ScopeId;
 use crate::rules::{Fired, RuleError, RuleSet};
-use crate::verdict::{PathVerdict, Verdict};
+use crate::verdict::{PathVerdict, Site, Verdict};
 
 /// Thresholds from the config file, by rule id and name.
 pub type Thresholds = BTreeMap<String, BTreeMap<String, f64>>;
@@ -35,28 +34,32 @@ pub struct Evaluation {
     pub trace: Vec<TraceLine>,
 }
 
-/// Returns an outcome for each of the site's scopes.
+/// Returns an evaluation for each of the site's scopes.
 pub fn evaluate(
     site: &Site,
     rules: &RuleSet,
     thresholds: &Thresholds,
     traced: Option<&str>,
 ) -> Result<Vec<Evaluation>, Box<RuleError>> {
-    let (nodes, containers): (Vec<&Scope>, Vec<&Scope>) =
-        site.scopes.iter().partition(|scope| !scope.is_container);
-    let evaluate = |scope: &Scope, on_node: &[Fired]| run::scope(scope, on_node, rules, thresholds, traced);
+    let evaluate = |at: usize, on_node: &[Fired]| {
+        run::scope(&site.scopes[at], &site.ledgers[at], on_node, rules, thresholds, traced)
+    };
+    let node_count = site.scopes.partition_point(|scope| !scope.is_container);
     // Collecting before the `?` keeps the error the same whichever thread meets one first.
-    let outcomes: Vec<_> = nodes.par_iter().map(|node| evaluate(node, &[])).collect();
-    let mut outcomes: Vec<Evaluation> = outcomes.into_iter().collect::<Result<_, _>>()?;
-    let by_node: BTreeMap<&ScopeId, &[Fired]> =
-        nodes.iter().zip(&outcomes).map(|(node, outcome)| (&node.id, &outcome.findings[..])).collect();
+    let nodes: Vec<_> = (0..node_count).into_par_iter().map(|at| evaluate(at, &[])).collect();
+    let mut evaluations: Vec<Evaluation> = nodes.into_iter().collect::<Result<_, _>>()?;
+    let by_node: BTreeMap<&ScopeId, &[Fired]> = site
+        .scopes
+        .iter()
+        .zip(&evaluations)
+        .map(|(node, evaluation)| (&node.id, &evaluation.findings[..]))
+        .collect();
     let on_node =
-        |scope: &Scope| scope.node.as_ref().and_then(|node| by_node.get(node).copied()).unwrap_or(&[]);
-    let inner: Vec<_> =
-        containers.par_iter().map(|container| evaluate(container, on_node(container))).collect();
-    // Nodes sort before containers, so this is the order of the site's scopes.
-    for outcome in inner {
-        outcomes.push(outcome?);
+        |at: usize| site.scopes[at].node.as_ref().and_then(|node| by_node.get(node).copied()).unwrap_or(&[]);
+    let containers: Vec<_> =
+        (node_count..site.scopes.len()).into_par_iter().map(|at| evaluate(at, on_node(at))).collect();
+    for evaluation in containers {
+        evaluations.push(evaluation?);
     }
-    Ok(outcomes)
+    Ok(evaluations)
 }

@@ -3,12 +3,12 @@
 use minijinja::value::{Serde, Value};
 
 use super::clause::{Evaluator, TraceLine, Truth};
-use super::context::{self, Context};
+use super::context::{self, Context, PathDecided, ScopeDecided};
 use super::{Evaluation, Thresholds, finding};
 use crate::facts::{Interest, Scope};
 use crate::rules::{Effect, Fired, Rule, RuleError, RuleSet, Severity, reads};
 use crate::source::{ArtifactKind, Standing};
-use crate::verdict::fold;
+use crate::verdict::{Hearing, Ledger, PathView, ScopeView, fold};
 
 /// What became of a rule in one scope. Later variants take precedence.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,64 +26,77 @@ struct ScopeRun<'a> {
     /// The facts, converted once for all rules.
     scope_value: Value,
     path_values: Vec<Value>,
+    /// The findings on a container's node.
+    on_node: &'a [Fired],
+    /// The id of the rule whose clauses are recorded.
+    traced: Option<&'a str>,
     findings: Vec<Fired>,
+    statuses: Vec<Status>,
 }
 
 pub fn scope(
     scope: &Scope,
+    ledger: &Ledger,
     on_node: &[Fired],
     rules: &RuleSet,
     thresholds: &Thresholds,
     traced: Option<&str>,
 ) -> Result<Evaluation, Box<RuleError>> {
-    let path_values = scope
-        .paths
-        .iter()
-        .zip(&scope.stack.paths)
-        .map(|(path, stack)| context::extended(&Serde(path).into(), "stack", Serde(stack).into()))
-        .collect();
     let mut run = ScopeRun {
         scope,
         rules,
         thresholds,
-        scope_value: Value::from(Serde(scope)),
-        path_values,
+        scope_value: Value::from(Serde(ScopeView::new(scope, ledger))),
+        path_values: PathView::all(scope, ledger).iter().map(|path| Value::from(Serde(path))).collect(),
+        on_node,
+        traced,
         findings: Vec::new(),
+        statuses: vec![Status::NotApplicable; rules.rules.len()],
     };
     let is_inherited =
         |finding: &&Fired| rules.rules[finding.rule].file.host_wide && finding.effect == Some(Effect::Blocks);
     let inherited: Vec<Fired> =
         on_node.iter().filter(is_inherited).map(|finding| Fired { path: None, ..finding.clone() }).collect();
-    let mut statuses = vec![Status::NotApplicable; rules.rules.len()];
+    let hearing = Hearing { scope, ledger, inherited: &inherited, rules };
     let mut trace = Vec::new();
-    let mut stage = |run: &mut ScopeRun, deciding: bool| -> Result<(), Box<RuleError>> {
-        for (at, rule) in rules.rules.iter().enumerate().filter(|(_, rule)| rule.decides() == deciding) {
-            // What the node has already reported is not repeated for each container on it.
-            if !(rule.file.host_wide
-                && on_node.iter().any(|finding| finding.rule == at && finding.lowered.is_none()))
-            {
-                statuses[at] = run.rule(at, rule, (traced == Some(&rule.file.id)).then_some(&mut trace))?;
-            }
-        }
-        Ok(())
-    };
-    stage(&mut run, true)?;
-    let paths = fold::verdicts(scope, &run.findings, &inherited, rules);
-    let verdict = fold::worst(&paths);
-    run.scope_value = context::extended(&run.scope_value, "verdict", Serde(verdict).into());
+
+    run.stage(Rule::decides, &mut trace)?;
+    let paths = hearing.decide(&run.findings);
+    let verdict = fold::of_scope(&paths);
+    run.scope_value = context::merged(&run.scope_value, &ScopeDecided { verdict });
     for (value, path) in run.path_values.iter_mut().zip(&paths) {
-        *value = context::extended(
-            &context::extended(value, "verdict", Serde(path.verdict).into()),
-            "of_interest",
-            path.of_interest.into(),
-        );
+        *value =
+            context::merged(value, &PathDecided { verdict: path.verdict(), of_interest: path.of_interest });
     }
-    stage(&mut run, false)?;
-    let findings = fold::in_proportion(scope, run.findings, &inherited, &paths, rules);
-    Ok(Evaluation { findings, paths, statuses, verdict, trace })
+    run.stage(|rule| !rule.decides(), &mut trace)?;
+    Ok(Evaluation {
+        findings: hearing.in_proportion(run.findings, &paths),
+        paths,
+        statuses: run.statuses,
+        verdict,
+        trace,
+    })
 }
 
 impl ScopeRun<'_> {
+    /// Runs the rules of one stage.
+    fn stage(
+        &mut self,
+        is_in_stage: fn(&Rule) -> bool,
+        trace: &mut Vec<TraceLine>,
+    ) -> Result<(), Box<RuleError>> {
+        for (at, rule) in self.rules.rules.iter().enumerate().filter(|(_, rule)| is_in_stage(rule)) {
+            // What the node has already reported is not repeated for each container on it.
+            let is_reported = rule.file.host_wide
+                && self.on_node.iter().any(|finding| finding.rule == at && finding.lowered.is_none());
+            if !is_reported {
+                self.statuses[at] =
+                    self.rule(at, rule, (self.traced == Some(&rule.file.id)).then_some(&mut *trace))?;
+            }
+        }
+        Ok(())
+    }
+
     fn rule(
         &mut self,
         at: usize,
@@ -113,15 +126,7 @@ impl ScopeRun<'_> {
                 context = context.with(name, self.path_values[path].clone());
             }
             if !rule.messages.is_empty() {
-                context = context.with(
-                    "log",
-                    context::log(
-                        rule,
-                        self.scope,
-                        path.map(|path| &self.scope.paths[path]),
-                        &self.rules.messages,
-                    ),
-                );
+                context = context.with("log", context::log(rule, self.scope, path, &self.rules.messages));
             }
             let found = self.items(&mut evaluator, (at, path), context)?;
             // What is missing for a target that does not decide is not worth asking for.

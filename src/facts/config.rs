@@ -3,14 +3,17 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::moment::{Moment, settle, without_outdated};
+use super::moment::{Moment, settle};
 use crate::artifacts::Format;
 use crate::artifacts::gds::{CufileJson, DenyEntry, Fault, Gdscheck, Gdsio, IgnoredKey, Settings};
 use crate::artifacts::host::{Action, Change, Environment};
 use crate::artifacts::k8s::Container;
 use crate::artifacts::log::{CufileLog, Level};
-use crate::placement::Observations;
+use crate::placement::{Observations, Observed};
 use crate::source::{Fact, Seen, Storage, Version};
+
+/// The variable that names another file in place of /etc/cufile.json.
+pub const CONFIG_VARIABLE: &str = "CUFILE_ENV_PATH_JSON";
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Config {
@@ -68,12 +71,34 @@ pub fn setting<T: PartialEq + Clone>(
     settle(reported, CufileJson::KIND).or(settle(files, CufileJson::KIND))
 }
 
-fn edits(local: &Observations) -> Vec<Moment> {
-    local
-        .all::<Action>()
-        .filter(|action| action.change.value == Change::ConfigEdited)
-        .map(|action| action.moment())
-        .collect()
+/// The moments at which cuFile's configuration changed: a file that it reads was edited, or
+/// another file was chosen.
+pub fn edits(local: &Observations) -> Vec<Moment> {
+    let is_edit = |action: &Observed<Action>| {
+        action.change.value == Change::ConfigChosen
+            || action.file.as_ref().is_some_and(|file| is_config(local, file))
+    };
+    local.all::<Action>().filter(is_edit).map(|action| action.moment()).collect()
+}
+
+/// Whether cuFile may read a file. A copy elsewhere, such as `/tmp/cufile.json`, is not read unless
+/// `CUFILE_ENV_PATH_JSON` names it.
+fn is_config(local: &Observations, file: &str) -> bool {
+    let name = |path: &str| path.rsplit('/').next().map(str::to_owned);
+    let variables =
+        local.all::<Environment>().flat_map(|env| env.model.variables.iter().chain(&env.model.for_command));
+    let mut chosen = variables
+        .filter(|variable| variable.name == CONFIG_VARIABLE)
+        .filter_map(|variable| variable.value.value.as_ref());
+    is_default_config(file)
+        || file == "cufile.json"
+        || file.contains(CONFIG_VARIABLE)
+        || chosen.any(|path| name(path) == name(file))
+}
+
+/// Whether a path is /etc/cufile.json, or the toolkit's file that the packages link it to.
+pub fn is_default_config(path: &str) -> bool {
+    path.ends_with("/etc/cufile.json") || path.ends_with("/gds/cufile.json")
 }
 
 /// Only `true` and `false` count, in any letter case. `1` and `yes` are ignored by the library.
@@ -155,8 +180,11 @@ impl Config {
     }
 }
 
-/// Whether writes to WEKA or Storage Scale are opted in to the direct route.
+/// Whether writes take the direct route. On WEKA and Storage Scale they have to be opted in.
 pub fn direct_writes(local: &Observations, storage: Storage) -> Fact<bool> {
+    if !storage.traits().writes_are_opt_in {
+        return Fact::plain(true);
+    }
     let opted = setting(local, None, |settings| {
         if storage == Storage::Weka { settings.weka_writes.clone() } else { settings.gpfs_writes.clone() }
     });
@@ -169,48 +197,4 @@ pub fn posix_below_kib(local: &Observations, storage: Storage) -> Fact<u64> {
     setting(local, Some(0), |settings| {
         settings.posix_below_kib.iter().find(|limit| limit.0 == storage).map(|limit| limit.with(limit.1))
     })
-}
-
-/// The evidence that a run could not have fallen back. The configuration must be the one that
-/// the run used: no edit between the two, and no other file named for the run.
-pub fn fallback_off_for(local: &Observations, run: &Moment, config_path: Option<&str>) -> Option<Seen<()>> {
-    let edits = edits(local);
-    let is_same_config = |seen: &Moment| {
-        seen.round == run.round
-            && !edits.iter().any(|edit| {
-                seen.is_before(edit) && edit.is_before(run) || run.is_before(edit) && edit.is_before(seen)
-            })
-            && seen.named_order().zip(run.named_order()).is_none_or(|(a, b)| a == b)
-    };
-    let is_same_file =
-        |path: Option<&String>| config_path.is_none_or(|used| path.is_some_and(|path| path == used));
-    let reports = local
-        .all::<Gdscheck>()
-        .filter(|report| is_same_file(report.config_path.as_deref()) && !report.logged);
-    let mut settings: Vec<(Moment, &Settings)> =
-        reports.map(|report| (report.moment(), &report.model.settings)).collect();
-    settings.retain(|(moment, settings)| is_same_config(moment) && settings.allow_compat.is_some());
-    if settings.is_empty() {
-        let files = local.all::<CufileJson>().filter(|file| {
-            is_same_file(file.path.as_ref()) && file.whole.is_some() && file.faults.is_empty()
-        });
-        settings = files
-            .map(|file| (file.moment(), &file.model.settings))
-            .filter(|(moment, _)| is_same_config(moment))
-            .collect();
-    }
-    let is = |flag: &Option<Seen<bool>>, state| flag.as_ref().is_some_and(|flag| flag.value == state);
-    let is_strict = |settings: &&Settings| {
-        is(&settings.allow_compat, false)
-            && !is(&settings.force_compat, true)
-            && !is(&settings.posix_permitted, true)
-            && !is(&settings.dynamic_routing, true)
-    };
-    let settings = without_outdated(settings);
-    settings
-        .first()
-        .filter(|_| settings.iter().all(is_strict))?
-        .allow_compat
-        .as_ref()
-        .map(|flag| flag.with(()))
 }

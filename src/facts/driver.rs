@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::history::kernel_hits;
+use super::kernel_log::kernel_hits;
 use super::moment::settle;
 use crate::artifacts::Format;
 use crate::artifacts::gds::{Gdscheck, NvfsFiles, NvfsStats};

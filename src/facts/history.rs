@@ -1,23 +1,38 @@
-//! Decides which logged messages still stand, and which a later run has made history.
+//! The logged messages of a scope, each with its place in time, and which of them a later start,
+//! boot or mount has made history.
+//!
+//! What later I/O makes history is for the ledger to say, since only I/O that it accepts can.
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
-use super::measure::{Basis, Measurement, Outcome};
-use super::moment::Moment;
-use crate::artifacts::gds::{Gdscheck, Gdsio};
-use crate::artifacts::host::Action;
-use crate::artifacts::log::{ConsoleLog, CufileLog, Hits, KernelLog, Known, Log, MessageSet, Run};
+use super::gds_tests::GdsTest;
+use super::kernel_log;
+use super::moment::{Moment, Timing};
+use super::mounts::Mounts;
+use crate::artifacts::gds::{Direction, Gdscheck};
+use crate::artifacts::host::{Action, Change};
+use crate::artifacts::log::{
+    ConsoleLog, CufileLog, Entry, Hits, KernelLog, Known, Log, MessageSet, Run, direction_in,
+};
 use crate::artifacts::mounts::{MountTable, Transport, is_under};
 use crate::placement::{Observations, Observed};
 use crate::source::{LogSource, MessageId, Span, Stage, Standing, Storage, Timestamp};
 
-/// All occurrences in a scope of one message, with the same fields and the same standing.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+/// The occurrences of a message, with the same fields, in one run.
+pub struct Occurrence<'a> {
+    pub logged: Logged,
+    pub source: LogSource,
+    pub stage: Stage,
+    /// The direction of the I/O that it is about, where it shows one.
+    pub direction: Option<Direction>,
+    /// From the start of its run to its last occurrence.
+    pub moment: Moment,
+    pub run: &'a Run,
+}
+
+/// A message as rules read it.
+#[derive(Debug, Clone)]
 pub struct Logged {
-    #[serde(skip)]
     pub message: MessageId,
     pub text: String,
     pub fields: BTreeMap<String, String>,
@@ -33,90 +48,221 @@ pub struct Logged {
     pub storage: Option<Storage>,
 }
 
+/// What the history of a scope is read from.
+pub struct Logs<'a, 'b> {
+    pub local: &'b Observations<'a>,
+    pub messages: &'b MessageSet,
+    pub tests: &'b [GdsTest<'a>],
+    pub mounts: &'b Mounts,
+}
+
 /// A run of a log, with its place in time.
 struct Episode<'a> {
     run: &'a Run,
     moment: Moment,
     source: LogSource,
-    /// How far it got.
-    reached: Stage,
 }
 
-fn episodes<'a, F>(
-    observed: Observed<'a, F>,
-    log: &'a Log,
-    source: LogSource,
-    messages: &MessageSet,
-) -> Vec<Episode<'a>> {
-    let episode = |run: &'a Run| {
-        let stage = |hits: &Hits| messages.spec(hits.message).stage;
-        let failed_io =
-            run.hits.iter().any(|hits| stage(hits) == Stage::Io && hits.message != Known::Submission.id());
-        let furthest = run.hits.iter().map(stage).max().unwrap_or(Stage::Startup);
-        let mut moment = Moment {
-            lines: (run.first_line, run.last_line),
-            period: run.start.zip(run.end),
-            ..observed.moment()
-        };
-        // A log that is printed late in a session was written at some earlier time.
-        moment.in_sequence &= source == LogSource::Console;
-        Episode {
-            run,
-            moment,
-            source,
-            reached: furthest.min(if failed_io { Stage::File } else { Stage::Io }),
+fn episodes<'a, F>(observed: Observed<'a, F>, log: &'a Log, source: LogSource) -> Vec<Episode<'a>> {
+    let mut whole = observed.moment();
+    // A log that is printed late in a session was written at some earlier time.
+    if source != LogSource::Console {
+        whole.timing = Timing::AtOrBefore;
+    }
+    let moment_of = |run: &Run| whole.narrowed((run.first_line, run.last_line), run.start.zip(run.end));
+    log.runs.iter().map(|run| Episode { run, moment: moment_of(run), source }).collect()
+}
+
+impl<'a> Logs<'a, '_> {
+    /// Every message that was found in the scope.
+    pub fn occurrences(&self) -> Vec<Occurrence<'a>> {
+        let cufile: Vec<Vec<Episode>> =
+            self.local.all::<CufileLog>().map(|log| episodes(log, &log.model.0, LogSource::Cufile)).collect();
+        let console: Vec<Episode> = self
+            .local
+            .all::<ConsoleLog>()
+            .flat_map(|log| episodes(log, &log.model.0, LogSource::Console))
+            .collect();
+        let restarts = self.restarts();
+        // For each message, the last run of each log that got far enough and did not log it.
+        let mut cleared: BTreeMap<(MessageId, Stage), Vec<&Episode>> = BTreeMap::new();
+        let mut found = Vec::new();
+        for episode in cufile.iter().flatten().chain(&console) {
+            for hits in &episode.run.hits {
+                let mut occurrence = self.occurrence(episode, hits);
+                let stage = occurrence.stage;
+                let later = cleared.entry((hits.message, stage)).or_insert_with(|| {
+                    cufile
+                        .iter()
+                        .filter_map(|log| {
+                            log.iter().rfind(|later| self.gets_past(later.run, hits.message, stage))
+                        })
+                        .collect()
+                });
+                if later.iter().any(|later| self.is_cleared_by(&occurrence, episode, later))
+                    || stage == Stage::Startup
+                        && restarts.iter().any(|restart| restart.follows(&occurrence.moment))
+                    || stage == Stage::File && self.is_remounted_after(&occurrence)
+                {
+                    occurrence.logged.standing = Standing::Superseded;
+                }
+                found.push(occurrence);
+            }
         }
-    };
-    log.runs.iter().map(episode).collect()
+        found.extend(self.kernel());
+        found
+    }
+
+    fn kernel(&self) -> Vec<Occurrence<'a>> {
+        let logs: Vec<_> = self.local.all::<KernelLog>().collect();
+        let mut found = Vec::new();
+        for log in &logs {
+            for episode in episodes(*log, &log.model.0, LogSource::Kernel) {
+                for hits in &episode.run.hits {
+                    let mut occurrence = self.occurrence(&episode, hits);
+                    if let Some(standing) =
+                        kernel_log::standing(&logs, log, episode.run, hits, occurrence.stage)
+                    {
+                        occurrence.logged.standing = standing;
+                        found.push(occurrence);
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    fn occurrence(&self, episode: &Episode<'a>, hits: &Hits) -> Occurrence<'a> {
+        let spec = self.messages.spec(hits.message);
+        let field = |name| hits.fields.get(name).filter(|value: &&String| !value.is_empty()).cloned();
+        let test =
+            (episode.source == LogSource::Console).then(|| self.test_that_printed(&hits.first)).flatten();
+        let named = (spec.stage != Stage::Startup)
+            .then(|| direction_in(Entry::parse(hits.last.text()).message))
+            .flatten();
+        // A failure that no rule knows is taken for one of I/O where it names a direction.
+        let stage = if Known::is_catch_all(hits.message) && named.is_some() { Stage::Io } else { spec.stage };
+        let device = field("device");
+        let logged = Logged {
+            message: hits.message,
+            text: hits.text.clone(),
+            fields: hits.fields.clone(),
+            count: hits.count,
+            spans: vec![hits.first.clone(), hits.last.clone()],
+            standing: Standing::Current,
+            first_time: episode.run.start,
+            time: hits.time,
+            storage: spec.touches.or(device.as_deref().and_then(Storage::of_device)),
+            file: field("file")
+                .filter(|file| file.starts_with('/'))
+                .or_else(|| Some(test?.targets.first()?.value.clone())),
+            device,
+        };
+        let period = episode.moment.period.map(|(start, end)| (start, hits.time.unwrap_or(end)));
+        Occurrence {
+            logged,
+            source: episode.source,
+            stage,
+            direction: named.or(test.and_then(|test| test.run.direction).filter(|_| stage == Stage::Io)),
+            moment: episode.moment.narrowed(episode.moment.lines, period),
+            run: episode.run,
+        }
+    }
+
+    fn test_that_printed(&self, line: &Span) -> Option<&GdsTest<'a>> {
+        self.tests.iter().find(|test| {
+            test.moment.file == *line.file()
+                && (test.moment.lines.0..=test.moment.lines.1).contains(&line.line())
+        })
+    }
+
+    /// Whether a run got as far as a message's stage without logging it. No log shows that I/O
+    /// succeeded, so no run gets past `Io`.
+    fn gets_past(&self, run: &Run, message: MessageId, stage: Stage) -> bool {
+        let stages = || {
+            let others = run.hits.iter().filter(|hits| hits.message != Known::Submission.id());
+            others.map(|hits| (self.messages.spec(hits.message).stage, Known::is_catch_all(hits.message)))
+        };
+        let reached = if run.has(Known::Submission) && stages().all(|(stage, _)| stage < Stage::Buffer) {
+            Stage::Buffer
+        } else if run.has(Known::Submission)
+            || stages().any(|(stage, is_unknown)| stage >= Stage::File && !is_unknown)
+        {
+            Stage::File
+        } else {
+            Stage::Startup
+        };
+        reached >= stage && run.hits.iter().all(|hits| hits.message != message)
+    }
+
+    /// Whether a run that got past a message came later, and can have used the same storage. A log
+    /// names only the files that go wrong, so that takes a scope with one place for data.
+    fn is_cleared_by(&self, occurrence: &Occurrence, episode: &Episode, later: &Episode) -> bool {
+        // Within one log, the order of the lines is the order of the runs.
+        let is_same_log = episode.source == LogSource::Cufile && episode.moment.file == later.moment.file;
+        let timing = if is_same_log { Timing::AtPosition } else { Timing::AtOrBefore };
+        let mut data = self.mounts.by_target.values().filter(|mount| mount.is_data());
+        let only_mount = data.next().filter(|_| data.next().is_none());
+        let is_same_place = occurrence
+            .logged
+            .file
+            .as_ref()
+            .is_none_or(|file| only_mount.is_some_and(|mount| is_under(file, &mount.target)));
+        is_same_place && episode.moment.is_before(&later.moment.clone().with_timing(timing))
+    }
+
+    /// Whether a mount that was on TCP at the time, and that could hold the file, is later on RDMA.
+    fn is_remounted_after(&self, occurrence: &Occurrence) -> bool {
+        let points = |transport, is_later: bool| {
+            let tables = self
+                .local
+                .all::<MountTable>()
+                .filter(move |table| (table.round > occurrence.moment.round) == is_later);
+            let mounts = tables.flat_map(|table| &table.model.mounts);
+            mounts.filter(move |mount| mount.transport() == Some(transport)).map(|mount| &mount.target)
+        };
+        points(Transport::Rdma, true).any(|point| {
+            occurrence.logged.file.as_ref().is_none_or(|file| is_under(file, point))
+                && points(Transport::Tcp, false).any(|old| old == point)
+        })
+    }
+
+    /// The runs of gdscheck that found a route.
+    fn restarts(&self) -> Vec<Restart> {
+        let loads = self.local.all::<Action>().filter(|action| action.change.value == Change::ModuleLoaded);
+        let fixes: Vec<Moment> =
+            loads.map(|action| action.moment()).chain(super::config::edits(self.local)).collect();
+        let reports = self
+            .local
+            .all::<Gdscheck>()
+            .filter(|report| !report.logged && report.rows.iter().any(|row| !row.routes.is_empty()));
+        let restart = |moment: Moment| Restart {
+            fixes: fixes.iter().filter(|fix| fix.is_before(&moment)).cloned().collect(),
+            moment,
+        };
+        reports.map(|report| restart(report.moment())).collect()
+    }
 }
 
-/// The occurrences of a message since the last boot, oldest first.
-pub fn kernel_hits<'a>(local: &Observations<'a>, known: Known) -> Vec<&'a Hits> {
-    let mut logs: Vec<_> =
-        local.current::<KernelLog>().into_iter().filter(|log| !log.0.earlier_boot).collect();
-    logs.sort_by_key(|log| is_whole_dmesg(log));
-    let runs = logs.into_iter().flat_map(|log| {
-        log.model
-            .0
-            .runs
-            .iter()
-            .filter(move |run| Some(run.boot) == log.model.0.runs.last().map(|last| last.boot))
-    });
-    runs.flat_map(|run| run.known(known)).collect()
+/// A start of cuFile that found a route, with the changes that came before it.
+struct Restart {
+    moment: Moment,
+    fixes: Vec<Moment>,
 }
 
-/// Whether a log is the kernel's own buffer from the start of the present boot.
-fn is_whole_dmesg(log: &Observed<KernelLog>) -> bool {
-    let mut boots = log.0.runs.iter().flat_map(|run| run.known(Known::Boot));
-    boots.next().is_some_and(|boot| boot.first.text().starts_with('['))
-        && boots.next().is_none()
-        && !is_archived(log)
+impl Restart {
+    /// Whether it shows that a failure to start is over. Within one session that takes a change
+    /// in between: without one, gdscheck only differs from the application.
+    fn follows(&self, failure: &Moment) -> bool {
+        failure.is_before(&self.moment)
+            && (failure.file != self.moment.file || self.fixes.iter().any(|fix| failure.is_before(fix)))
+    }
 }
 
-/// Whether a log comes from syslog or the journal, which reach back over several boots.
-fn is_archived(log: &Observed<KernelLog>) -> bool {
-    let mut hits = log.0.runs.iter().flat_map(|run| &run.hits);
-    log.origin.file.contains("var/log/") || hits.any(|hits| hits.first.text().contains("kernel: "))
-}
-
-/// Every message that was found in a scope, judged against what came after it.
-pub fn judge(local: &Observations, messages: &MessageSet, measurements: &[Measurement]) -> Vec<Logged> {
-    let cufile: Vec<Vec<Episode>> = local
-        .all::<CufileLog>()
-        .map(|log| episodes(log, &log.model.0, LogSource::Cufile, messages))
-        .collect();
-    let console =
-        local.all::<ConsoleLog>().flat_map(|log| episodes(log, &log.model.0, LogSource::Console, messages));
-    let judge = Judge {
-        local,
-        messages,
-        proofs: measurements
-            .iter()
-            .filter(|m| m.outcome == Outcome::Direct && m.basis != Basis::LoneCounters)
-            .collect(),
-    };
+/// Joins the occurrences of each message that have the same fields and the same standing.
+pub fn merged(all: impl IntoIterator<Item = Logged>) -> Vec<Logged> {
     let mut merged: BTreeMap<_, Logged> = BTreeMap::new();
-    let mut add = |logged: Logged| {
+    for logged in all {
         let key = (
             logged.message,
             logged.standing,
@@ -132,180 +278,6 @@ pub fn judge(local: &Observations, messages: &MessageSet, measurements: &[Measur
             }
             None => drop(merged.insert(key, logged)),
         }
-    };
-    // For each message, the last run of each log that got far enough and did not log it.
-    let mut cleared: BTreeMap<MessageId, Vec<&Episode>> = BTreeMap::new();
-    let console: Vec<Episode> = console.collect();
-    for episode in cufile.iter().flatten().chain(&console) {
-        for hits in &episode.run.hits {
-            let stage = messages.spec(hits.message).stage;
-            let clears = |later: &&Episode| {
-                later.reached >= stage && later.run.hits.iter().all(|item| item.message != hits.message)
-            };
-            let later = cleared
-                .entry(hits.message)
-                .or_insert_with(|| cufile.iter().filter_map(|log| log.iter().rfind(clears)).collect());
-            let follows = |later: &&Episode| {
-                let is_same_log =
-                    episode.source == LogSource::Cufile && episode.moment.file == later.moment.file;
-                episode.moment.is_before(&Moment { in_sequence: is_same_log, ..later.moment.clone() })
-            };
-            add(judge.logged(
-                episode,
-                hits,
-                if later.iter().any(follows) { Standing::Superseded } else { Standing::Current },
-            ));
-        }
     }
-    judge.kernel().into_iter().for_each(&mut add);
     merged.into_values().collect()
-}
-
-struct Judge<'a> {
-    local: &'a Observations<'a>,
-    messages: &'a MessageSet,
-    /// Proofs that are of a known test, unlike a lone reading of the counters.
-    proofs: Vec<&'a Measurement>,
-}
-
-impl Judge<'_> {
-    fn kernel(&self) -> Vec<Logged> {
-        let logs: Vec<_> = self.local.all::<KernelLog>().collect();
-        let mut found = Vec::new();
-        for log in &logs {
-            let runs = &log.model.0.runs;
-            let buffer = logs
-                .iter()
-                .find(|other| is_whole_dmesg(other) && is_archived(log) && other.round >= log.round);
-            let is_replaced = logs.iter().any(|other| other.round > log.round && is_whole_dmesg(other));
-            for episode in episodes(*log, &log.model.0, LogSource::Kernel, self.messages) {
-                for hits in &episode.run.hits {
-                    let logs_it = |run: &Run| {
-                        run.hits.iter().any(|item| item.message == hits.message && item.fields == hits.fields)
-                    };
-                    // syslog repeats the kernel's buffer, and what the buffer lacks is from an earlier boot.
-                    if buffer.is_some_and(|buffer| buffer.0.runs.iter().any(logs_it)) {
-                        continue;
-                    }
-                    let last = runs.last().filter(|last| last.first_line > episode.run.first_line);
-                    let rebooted = log.0.earlier_boot
-                        || buffer.is_some()
-                        || is_replaced
-                        || last.is_some_and(|last| last.boot > episode.run.boot);
-                    let standing = match self.messages.spec(hits.message).stage {
-                        Stage::Io if rebooted => Standing::EarlierBoot,
-                        Stage::Startup if last.is_some() => Standing::Superseded,
-                        _ if rebooted => Standing::Superseded,
-                        _ => Standing::Current,
-                    };
-                    found.push(self.logged(&episode, hits, standing));
-                }
-            }
-        }
-        found
-    }
-
-    /// Weighs what the logs alone say against the scope's other observations.
-    fn logged(&self, episode: &Episode, hits: &Hits, mut standing: Standing) -> Logged {
-        let spec = self.messages.spec(hits.message);
-        let field = |name| hits.fields.get(name).filter(|value: &&String| !value.is_empty()).cloned();
-        let is_around = |run: &Observed<Gdsio>| {
-            run.origin.file == episode.moment.file
-                && (run.origin.first_line..=run.origin.last_line).contains(&hits.first.line())
-        };
-        let of_run =
-            || self.local.all::<Gdsio>().find(is_around)?.targets.first().map(|target| target.value.clone());
-        let file = field("file")
-            .filter(|file| file.starts_with('/'))
-            .or_else(|| of_run().filter(|_| episode.source == LogSource::Console));
-        let moment = Moment {
-            period: episode.moment.period.map(|(start, end)| (start, hits.time.unwrap_or(end))),
-            ..episode.moment.clone()
-        };
-        let mut spans = vec![hits.first.clone(), hits.last.clone()];
-        let is_about_io = spec.stage != Stage::Uptime
-            && (episode.source != LogSource::Kernel || spec.stage != Stage::Startup);
-        let folder = |path: &str| path.rsplit_once('/').map(|(folder, _)| folder.to_owned());
-        let is_same_target = |targets: &mut dyn Iterator<Item = &String>| {
-            file.as_ref().is_none_or(|file| {
-                let mut targets = targets.peekable();
-                targets.peek().is_none()
-                    || targets.any(|target| {
-                        target == file
-                            || folder(target) == folder(file)
-                            || folder(file).as_ref() == Some(target)
-                    })
-            })
-        };
-        let mut proofs =
-            self.proofs.iter().filter(|proof| is_about_io && is_same_target(&mut proof.targets.iter()));
-        let is_retried = |run: Observed<Gdsio>| {
-            moment.is_before(&run.moment())
-                && run.cufile_successes().next().is_some()
-                && is_same_target(&mut run.targets.iter().map(|target| &target.value))
-        };
-        if proofs.clone().any(|proof| moment.is_before(&proof.moment))
-            || episode.source == LogSource::Console && self.local.all::<Gdsio>().any(is_retried)
-            || episode.source != LogSource::Kernel
-                && spec.stage == Stage::Startup
-                && self.starts_later(&moment)
-            || spec.stage == Stage::File && self.is_remounted_after(&moment, file.as_deref())
-        {
-            standing = Standing::Superseded;
-        } else if standing == Standing::Current && hits.message.0 >= MessageSet::FIRST_DECLARED {
-            let is_apart = |proof: &&&Measurement| {
-                !proof.moment.is_before(&moment)
-                    && proof.basis != Basis::Submissions
-                    && (proof.moment.file != moment.file
-                        || moment.period.is_some() && proof.moment.period.is_none())
-            };
-            if let Some(proof) = proofs.find(is_apart) {
-                standing = Standing::Disputed;
-                spans.extend(proof.spans.last().cloned());
-            }
-        }
-        let device = field("device");
-        Logged {
-            message: hits.message,
-            text: hits.text.clone(),
-            fields: hits.fields.clone(),
-            count: hits.count,
-            spans,
-            standing,
-            first_time: episode.run.start,
-            time: hits.time,
-            storage: spec.touches.or(device.as_deref().and_then(Storage::of_device)),
-            file,
-            device,
-        }
-    }
-
-    /// Whether a mount that was on TCP at the time, and that could hold `file`, is later on RDMA.
-    fn is_remounted_after(&self, moment: &Moment, file: Option<&str>) -> bool {
-        let targets = |transport, is_later: bool| {
-            let tables = self.local.all::<MountTable>();
-            let mounts = tables
-                .filter(move |table| (table.round > moment.round) == is_later)
-                .flat_map(|table| &table.model.mounts);
-            mounts.filter(move |mount| mount.transport() == Some(transport)).map(|mount| &mount.target)
-        };
-        targets(Transport::Rdma, true).any(|target| {
-            file.is_none_or(|file| is_under(file, target))
-                && targets(Transport::Tcp, false).any(|old| old == target)
-        })
-    }
-
-    /// Whether gdscheck found a route after something was changed, or in a later round.
-    fn starts_later(&self, moment: &Moment) -> bool {
-        let works = |report: &Observed<Gdscheck>| {
-            !report.logged && report.rows.iter().any(|row| !row.routes.is_empty())
-        };
-        self.local.all::<Gdscheck>().filter(works).map(|report| report.moment()).any(|later| {
-            let is_between = |action: Observed<Action>| {
-                moment.is_before(&action.moment()) && action.moment().is_before(&later)
-            };
-            moment.is_before(&later)
-                && (moment.file != later.file || self.local.all::<Action>().any(is_between))
-        })
-    }
 }

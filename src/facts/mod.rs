@@ -3,57 +3,40 @@
 //!
 //! Invariant: this module does no I/O, decides no verdict and words no message.
 
-mod config;
+pub mod config;
 mod container;
 mod counters;
+mod devices;
 mod driver;
-mod fleet;
-mod history;
+pub mod fleet;
+mod gds_tests;
+pub mod history;
+mod in_force;
 mod injection;
-mod measure;
+mod kernel_log;
 mod moment;
 mod mounts;
 mod path;
 mod platform;
-mod proof;
+pub mod readings;
 mod routes;
 mod scc;
 mod scope;
 pub mod stack;
-mod targets;
+mod survey;
+pub mod targets;
 mod volumes;
+mod window;
 
-use std::collections::BTreeSet;
-
-use rayon::prelude::*;
-
-use crate::artifacts::log::MessageSet;
-use crate::placement::{Clue, Hints, Placement, ScopeId};
 pub use container::{ContainerFacts, Delivery};
-pub use history::Logged;
+pub use counters::Counters;
+pub use gds_tests::{GdsTest, Memory};
+pub use history::{Logged, Occurrence};
+pub use in_force::Fallback;
 pub use injection::Mode;
-pub use measure::{Basis, Measurement, Outcome};
-pub use path::PathFacts;
-pub use scope::Scope;
-pub use targets::Interest;
-
-pub struct Site {
-    pub scopes: Vec<Scope>,
-    /// The scope of each artifact, in the order given. Cluster objects have none.
-    pub homes: Vec<Option<ScopeId>>,
-    /// The ways in which scopes were told apart.
-    pub clues: BTreeSet<Clue>,
-}
-
-impl Site {
-    pub fn build(placement: Placement, hints: &Hints, messages: &MessageSet) -> Site {
-        let located = placement.scopes();
-        let rdma_points = targets::rdma_points(&located);
-        let mut scopes: Vec<Scope> = located
-            .par_iter()
-            .map(|located| Scope::build(located, &hints.paths, &rdma_points, messages))
-            .collect();
-        fleet::compare(&mut scopes, hints.reference.as_deref());
-        Site { scopes, homes: placement.homes, clues: placement.clues }
-    }
-}
+pub use moment::{Moment, Order, Timing};
+pub use path::{PathFacts, RouteInUse};
+pub use scope::{Scope, Weighed};
+pub use survey::{SiteWide, Survey};
+pub use targets::{Interest, Target};
+pub use window::{Age, CountedFault, Rise, TestPlace, Window, line_of};

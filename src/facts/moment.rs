@@ -1,55 +1,125 @@
 //! The one ordering of observations in time.
+//!
+//! The order is partial, because most files carry no date. Whatever asks "which came later?"
+//! asks [`Moment::order`], and the order of a list or of the alphabet never answers.
 
-use crate::artifacts::{Format, Origin};
+use std::collections::BTreeMap;
+
+use crate::artifacts::{Format, ManifestRow, Origin};
 use crate::placement::{Observations, Observed};
 use crate::source::{ArtifactKind, Fact, FileName, Seen, Standing, Timestamp};
 
 /// Processes of one job start within seconds of each other, and none is later than the rest.
 const SAME_JOB_MILLIS: i64 = 5000;
 
-/// When something was observed. The order is partial: most files carry no date.
+/// How one moment stands to another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    Before,
+    After,
+    /// They overlap, or nothing shows which came first.
+    Unordered,
+}
+
+/// When something was observed, by each clock that the bundle has for it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Moment {
     pub round: u32,
     pub file: FileName,
     pub lines: (u64, u64),
-    /// Whether its place in the file is its place in time.
-    pub in_sequence: bool,
+    pub timing: Timing,
+    /// The first and last time that a log gives for it.
     pub period: Option<(Timestamp, Timestamp)>,
+    collected_at: Option<ManifestRow>,
+    /// What its folders and its file are named as, outermost first.
+    labels: Vec<Label>,
+}
+
+/// What an observation's position says about its time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Timing {
+    /// It happened at or before its position, like the lines of a log that a command prints.
+    AtOrBefore,
+    /// It happened at its position in its file, like the output of a command in a session.
+    AtPosition,
+    /// It is a test that ran at its position, and so also after all that a collector had gathered
+    /// by then. This is not said of a collector's other files: they are one view of one machine,
+    /// and none of them outdates another.
+    Tested,
+}
+
+/// A word in a name that puts a file on one side of a change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Label {
+    Before,
+    After,
 }
 
 impl Moment {
-    pub fn is_before(&self, other: &Moment) -> bool {
-        match (self.period, other.period) {
-            _ if self.round != other.round => self.round < other.round,
-            (Some((_, end)), Some((start, _))) => end.plus_millis(SAME_JOB_MILLIS) < start,
-            _ if self.file == other.file => other.in_sequence && self.lines.1 < other.lines.0,
-            _ => self.named_order().zip(other.named_order()).is_some_and(|(item, theirs)| item < theirs),
+    pub fn order(&self, other: &Moment) -> Order {
+        match (self.is_before(other), other.is_before(self)) {
+            (true, false) => Order::Before,
+            (false, true) => Order::After,
+            _ => Order::Unordered,
         }
     }
 
-    /// 0 for a file that is named as the one before, and 1 for the one after.
-    pub fn named_order(&self) -> Option<u8> {
-        self.file.rsplit(|c: char| !c.is_ascii_alphabetic()).find_map(|word| {
-            match &word.to_ascii_lowercase()[..] {
-                "before" | "pre" | "old" => Some(0),
-                "after" | "post" | "new" | "fixed" => Some(1),
-                _ => None,
-            }
-        })
+    /// Whether this is known to have ended before `other` began. The first clock that both have decides.
+    pub fn is_before(&self, other: &Moment) -> bool {
+        if self.round != other.round {
+            return self.round < other.round;
+        }
+        if let (Some((_, end)), Some((start, _))) = (self.period, other.period) {
+            return end.plus_millis(SAME_JOB_MILLIS) < start;
+        }
+        if self.file == other.file {
+            return other.timing != Timing::AtOrBefore && self.lines.1 < other.lines.0;
+        }
+        if let (Some(ours), Some(theirs)) = (&self.collected_at, &other.collected_at)
+            && ours.manifest == theirs.manifest
+        {
+            return other.timing == Timing::Tested && ours.row < theirs.row;
+        }
+        self.labels.iter().zip(&other.labels).find(|(a, b)| a != b).is_some_and(|(a, b)| a < b)
     }
+
+    pub fn labels(&self) -> &[Label] {
+        &self.labels
+    }
+
+    pub fn with_timing(self, timing: Timing) -> Moment {
+        Moment { timing, ..self }
+    }
+
+    /// A part of the same file, with the times that a log gives for it.
+    pub fn narrowed(&self, lines: (u64, u64), period: Option<(Timestamp, Timestamp)>) -> Moment {
+        Moment { lines, period, ..self.clone() }
+    }
+}
+
+/// The last word in a folder's or a file's name that gives an order.
+fn label_of(name: &str) -> Option<Label> {
+    let is_any = |word: &str, words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
+    name.rsplit(|c: char| !c.is_ascii_alphabetic()).find_map(|word| {
+        if is_any(word, &["before", "pre", "old"]) {
+            Some(Label::Before)
+        } else {
+            is_any(word, &["after", "post", "new", "fixed"]).then_some(Label::After)
+        }
+    })
 }
 
 impl<F> Observed<'_, F> {
     pub fn moment(&self) -> Moment {
-        let Origin { file, first_line, last_line, in_session, time, .. } = self.origin;
-        let period = time.map(|time| (time, time));
+        let Origin { file, first_line, last_line, command, time, collected_at, .. } = self.origin;
         Moment {
             round: self.round,
             file: file.clone(),
             lines: (*first_line, *last_line),
-            in_sequence: *in_session && time.is_none(),
-            period,
+            timing: if command.is_some() && time.is_none() { Timing::AtPosition } else { Timing::AtOrBefore },
+            period: time.map(|time| (time, time)),
+            collected_at: collected_at.clone(),
+            labels: file.split('/').filter_map(label_of).collect(),
         }
     }
 }
@@ -73,10 +143,23 @@ impl<'a> Observations<'a> {
 
 /// Drops each item that another is known to follow.
 pub fn without_outdated<T>(items: Vec<(Moment, T)>) -> Vec<T> {
-    // Comparing with the last few is enough for a transcript or a log, and keeps this linear.
-    let last: Vec<Moment> = items.iter().rev().take(32).map(|(moment, _)| moment.clone()).collect();
-    let is_current = |moment: &Moment| !last.iter().any(|other| moment.is_before(other));
-    items.into_iter().filter(|(moment, _)| is_current(moment)).map(|(_, item)| item).collect()
+    if items.len() < 2 {
+        return items.into_iter().map(|(_, item)| item).collect();
+    }
+    // Whatever an item follows, the last of its file and clock follows too. Comparing with those
+    // alone keeps this linear in the length of a transcript or a log.
+    let mut last: BTreeMap<_, &Moment> = BTreeMap::new();
+    let start = |moment: &Moment| (moment.period.map(|(start, _)| start), moment.lines.0);
+    for (moment, _) in &items {
+        let kept = last
+            .entry((moment.round, &moment.file, moment.timing, moment.period.is_some()))
+            .or_insert(moment);
+        *kept = std::cmp::max_by_key(*kept, moment, |moment| start(moment));
+    }
+    let last: Vec<Moment> = last.into_values().cloned().collect();
+    let current =
+        items.into_iter().filter(|(moment, _)| last.iter().all(|other| moment.order(other) != Order::Before));
+    current.map(|(_, item)| item).collect()
 }
 
 /// The latest of some values. Where undated ones differ, the fact is disputed and cites both.
@@ -86,5 +169,53 @@ pub fn settle<T: PartialEq>(values: Vec<(Moment, Seen<T>)>, need: ArtifactKind) 
     match current.find(|other| other.value != first.value) {
         Some(other) => Fact::known(first.value, [first.span, other.span]).standing(Standing::Disputed),
         None => first.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn at(file: &str, line: u64) -> Moment {
+        Moment {
+            round: 0,
+            file: file.into(),
+            lines: (line, line),
+            timing: Timing::AtPosition,
+            period: None,
+            collected_at: None,
+            labels: file.split('/').filter_map(label_of).collect(),
+        }
+    }
+
+    fn during(start: u8, end: u8) -> Moment {
+        let time = |minute| Timestamp::new((2026, 2, 3), (9, minute, 0)).unwrap();
+        at("log", 1).narrowed((1, 1), Some((time(start), time(end))))
+    }
+
+    #[test]
+    fn words_in_names_give_an_order_and_the_alphabet_does_not() {
+        assert_eq!(at("z-before.txt", 1).order(&at("a-after.txt", 1)), Order::Before);
+        assert_eq!(at("after/stats-before", 1).order(&at("before/stats-after", 1)), Order::After);
+        assert_eq!(at("a.txt", 1).order(&at("b.txt", 9)), Order::Unordered);
+    }
+
+    #[test]
+    fn a_log_that_is_printed_last_may_have_been_written_first() {
+        assert_eq!(at("t", 1).order(&at("t", 9)), Order::Before);
+        assert_eq!(at("t", 1).order(&at("t", 9).with_timing(Timing::AtOrBefore)), Order::Unordered);
+    }
+
+    #[test]
+    fn processes_that_overlap_have_no_order() {
+        assert_eq!(during(0, 10).order(&during(5, 20)), Order::Unordered);
+        assert_eq!(during(0, 4).order(&during(5, 20)), Order::Before);
+    }
+
+    #[test]
+    fn any_number_of_other_files_leaves_a_session_in_order() {
+        let others = (0..100).map(|n| (at(&format!("other{n}"), 1), "other"));
+        let items = [(at("a", 1), "first"), (at("a", 5), "second")].into_iter().chain(others).collect();
+        assert_eq!(without_outdated(items)[..2], ["second", "other"]);
     }
 }

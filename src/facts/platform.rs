@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::driver;
-use super::history::kernel_hits;
+use super::kernel_log::kernel_hits;
 use crate::artifacts::gds::{Gdscheck, Gpu, NvfsStats, PeerAffinity};
 use crate::artifacts::host::{Cmdline, DeviceListing, GpuDriver, OsRelease, Uname};
 use crate::artifacts::log::Known;

@@ -11,7 +11,7 @@ use crate::artifacts::gds::{Gdscheck, Row, UserspaceRdma};
 use crate::artifacts::host::{Action, Change};
 use crate::artifacts::log::CufileLog;
 use crate::placement::{Observations, Observed};
-use crate::source::{Fact, Route, Seen, Storage};
+use crate::source::{Fact, Route, Seen, Span, Storage};
 
 /// The rows of the reports that still describe a scope.
 pub struct Rows {
@@ -39,10 +39,9 @@ pub struct GdscheckFacts {
 
 impl Rows {
     pub fn new(local: &Observations) -> Rows {
-        let is_fix = |action: &Observed<Action>| {
-            matches!(action.change.value, Change::ModuleLoaded | Change::ConfigEdited)
-        };
-        let fixes: Vec<Moment> = local.all::<Action>().filter(is_fix).map(|action| action.moment()).collect();
+        let loads = local.all::<Action>().filter(|action| action.change.value == Change::ModuleLoaded);
+        let fixes: Vec<Moment> =
+            loads.map(|action| action.moment()).chain(super::config::edits(local)).collect();
         let last_start =
             local.all::<CufileLog>().flat_map(|log| &log.model.0.runs).filter_map(|run| run.start).max();
         // A report that found nothing is outdated by a fix or a later run. One that found a
@@ -81,13 +80,12 @@ impl Rows {
         self.latest(|report| routes_in(report, storage).map(|routes| routes.with(!routes.is_empty())))
     }
 
-    /// Whether every report that denies the storage a route came before `moment`.
-    pub fn is_denial_before(&self, storage: Option<Storage>, moment: &Moment) -> bool {
-        let mut denials = self
-            .reports
-            .iter()
-            .filter(|(_, report)| routes_in(report, storage).is_some_and(|routes| routes.is_empty()));
-        denials.all(|(denied, _)| denied.is_before(moment))
+    /// The rows that deny a kind of storage every direct route, unless a later report offers one.
+    pub fn denials(&self, storage: Option<Storage>) -> Vec<(&Moment, Span)> {
+        let offered = self.offered(storage);
+        let reports = self.reports.iter().filter(|_| offered.is(false) || offered.is_disputed());
+        let rows = reports.filter_map(|(moment, report)| Some((moment, routes_in(report, storage)?)));
+        rows.filter(|(_, routes)| routes.is_empty()).map(|(moment, routes)| (moment, routes.span)).collect()
     }
 
     pub fn storages_offered(&self) -> impl Iterator<Item = Storage> {
@@ -124,10 +122,8 @@ impl Rows {
 }
 
 fn routes_in(report: &Gdscheck, storage: Option<Storage>) -> Option<Seen<Vec<Route>>> {
-    // On network file systems a p2pdma token can be an echo of the configuration.
-    let is_real = |storage, route: &Route| {
-        matches!(route, Route::Nvfs | Route::Rdma)
-            || matches!(storage, Storage::Nvme | Storage::Nvmeof | Storage::Virtiofs)
+    let is_real = |storage: Storage, route: &Route| {
+        matches!(route, Route::Nvfs | Route::Rdma) || storage.traits().may_use_p2pdma
     };
     let rows: Vec<_> =
         report.rows.iter().filter(|row| storage.is_none_or(|storage| storage == row.storage)).collect();

@@ -7,25 +7,26 @@ use serde::Serialize;
 
 use super::config::Config;
 use super::container::{self, ContainerFacts};
-use super::counters::{self, Counters};
+use super::counters::Counters;
+use super::devices::Devices;
 use super::driver::Driver;
 use super::fleet::Oddity;
-use super::history::{self, Logged};
+use super::history::Logged;
 use super::injection::Operators;
-use super::mounts::Mounts;
-use super::path::{self, PathFacts};
+use super::path::{Disputed, PathFacts, RouteInUse};
 use super::platform::Platform;
-use super::routes::{GdscheckFacts, Rows};
+use super::routes::GdscheckFacts;
 use super::stack::{self, Stack};
-use super::{measure, proof, targets, volumes};
+use super::survey::Survey;
+use super::targets::{self, Target};
 use crate::artifacts::gds::{Gdscheck, Gdsio, NvfsStats};
-use crate::artifacts::host::{CommandFailure, DeviceListing, FailedCommand};
+use crate::artifacts::host::{CommandFailure, FailedCommand};
 use crate::artifacts::k8s::Workload;
-use crate::artifacts::log::{ConsoleLog, CufileLog, KernelLog, Known, MessageSet};
+use crate::artifacts::log::{ConsoleLog, CufileLog, KernelLog};
 use crate::artifacts::{Format, info_of};
-use crate::placement::{Located, Observations, Observed, ScopeId};
+use crate::placement::{Located, ScopeId};
 use crate::sections::Runtime;
-use crate::source::{ArtifactKind, Fact, LogSource, Seen, Standing, Storage};
+use crate::source::{ArtifactKind, Fact, LogSource, Seen, Storage};
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Scope {
@@ -54,168 +55,113 @@ pub struct Scope {
     pub bypasses_module: bool,
     /// A result of a benchmark or sample that went through cuFile.
     pub cufile_run: Fact<bool>,
-    /// ERROR lines of cufile.log that match no known message, each with how often it occurs.
-    pub other_errors: Vec<Fact<u64>>,
 
     #[serde(skip)]
     pub paths: Vec<PathFacts>,
     #[serde(skip)]
-    pub logged: Vec<Logged>,
+    /// Sorted by message, each with the indices of the paths that it can be about.
+    pub logged: Vec<(Logged, Vec<usize>)>,
     #[serde(skip)]
     pub logs: BTreeSet<LogSource>,
     /// The artifacts that are here, and those that were tried for in vain.
     pub collected: BTreeSet<ArtifactKind>,
     #[serde(skip)]
     pub failed: Vec<(Option<ArtifactKind>, Seen<CommandFailure>)>,
-    /// The latest gdsio run had to be ended.
-    pub test_timed_out: Option<Seen<bool>>,
     /// Whether its verdict counts towards the bundle's even when it is not blocked.
     #[serde(skip)]
     pub counts: bool,
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct Devices {
-    /// Whether a listing shows /dev/nvidia-fs*.
-    pub present: Fact<bool>,
-    pub count: Fact<usize>,
-    pub denied: Fact<bool>,
-    pub in_driver_root: Fact<bool>,
-    pub verbs: Fact<bool>,
-    pub udev: Fact<bool>,
+/// The facts that depend on what I/O has shown, and so wait for the ledger.
+pub struct Weighed {
+    /// Each target, with what I/O shows of its route.
+    pub targets: Vec<(Target, RouteInUse)>,
+    pub logged: Vec<Logged>,
+    pub counters: Counters,
+    /// Whether counters or statistics show any cuFile I/O.
+    pub has_measurements: bool,
 }
 
 impl Scope {
-    pub fn build(
-        sources: &Located,
-        given: &[String],
-        rdma_points: &BTreeSet<String>,
-        messages: &MessageSet,
-    ) -> Scope {
-        let Located { id, local, on_node, cluster, .. } = *sources;
+    pub fn new(survey: Survey, weighed: Weighed) -> Scope {
+        let Located { id, local, on_node, cluster, .. } = *survey.located;
         let is_container = !id.is_node();
         let host = local.and(on_node);
-        let spec = container::spec(id, cluster);
-        let this_node = sources.node.as_ref().unwrap_or(id);
-        let operators =
-            Operators::new(cluster, |name| name.is_none_or(|name| sources.names.node(name) == *this_node));
+        let this_node = survey.located.node.as_ref().unwrap_or(id);
+        let operators = Operators::new(cluster, |name| {
+            name.is_none_or(|name| survey.located.names.node(name) == *this_node)
+        });
         let container = is_container.then(|| ContainerFacts::new(id, local, cluster, &operators));
-        let platform = Platform::new(local);
-        let config = Config::new(local, spec.map(|(_, container)| container), &platform.gds_release);
-        let rows = Rows::new(local);
-        let gdscheck = rows.report();
+        let gdscheck = survey.rows.report();
         let devices = Devices::new(local, &host);
-        // The banner also lacks the module in a container without the devices, and under forced compat.
-        let banner_tells = gdscheck.module_seen.is(true)
-            || !is_container && !config.forced.is(true) && !devices.present.is(true);
-        let banner = if banner_tells { gdscheck.module_seen.clone() } else { Fact::Unknown(Gdscheck::KIND) };
-        let driver = Driver::new(&host, banner, &platform.kernel);
-        let windows = counters::windows(local);
-        let measurements = measure::all(local, &windows, messages);
-        let logged = history::judge(local, messages, &measurements);
-        let mounts = Mounts::new(local, &host);
-        let volumes = spec.map_or(Vec::new(), |(workload, container)| {
-            volumes::data_volumes(workload, container, cluster, &Mounts::new(on_node, on_node))
-        });
-        // A path inside a container is rarely the same path on its node.
-        let given: Vec<String> = given
+        let driver = Driver::new(&host, banner(&gdscheck, &survey, &devices), &survey.platform.kernel);
+
+        let (targets, in_use): (Vec<_>, Vec<_>) = weighed.targets.into_iter().unzip();
+        let disputes = [driver.loaded.map(|_| Disputed::Module), devices.present.map(|_| Disputed::Devices)];
+        let paths: Vec<PathFacts> = targets
             .iter()
-            .filter(|path| {
-                !sources.hosts_containers || mounts.resolve(path).is_some_and(|mount| mount.target != "/")
-            })
-            .cloned()
+            .zip(in_use)
+            .map(|(target, in_use)| PathFacts::new(target, in_use, &disputes, &survey, &host))
             .collect();
-        let targets = targets::choose(&targets::Clues {
-            local,
-            mounts: &mounts,
-            volumes: &volumes,
-            logged: &logged,
-            rows: &rows,
-            given: &given,
-            rdma_points,
+        let logged = weighed.logged.into_iter().map(|logged| {
+            let about = targets::concerned_by(&logged, &targets).0;
+            (logged, about)
         });
-        let mut paths = path::build(
-            targets,
-            &measurements,
-            &proof::Inputs { local, host: &host, rows: &rows, config: &config, is_container },
-        );
+
         let uses_gds = local.has::<Gdscheck>()
             || local.has::<CufileLog>()
             || local.has::<Gdsio>()
             || local.has::<ConsoleLog>()
-            || !measurements.is_empty();
-        let is_gpu_node = platform.has_gpu || local.has::<NvfsStats>() || sources.is_expected;
-        let other_errors = logged.iter().filter(|logged| {
-            logged.message == Known::OtherError.id() && logged.standing != Standing::Superseded
-        });
-        let disputes = [driver.loaded.map(|_| "module"), devices.present.map(|_| "devices")];
-        for path in &mut paths {
-            path.conflicts.extend(disputes.iter().filter(|fact| fact.is_disputed()).cloned());
-        }
+            || weighed.has_measurements;
+        let is_gpu_node = survey.platform.has_gpu || local.has::<NvfsStats>() || survey.located.is_expected;
         let logs = [
             (LogSource::Cufile, local.has::<CufileLog>()),
             (LogSource::Kernel, local.has::<KernelLog>()),
             (LogSource::Console, true),
         ];
+        let mounted = survey.mounts.by_target.values().filter_map(|mount| mount.storage);
+        let kinds =
+            local.placed().iter().chain(cluster.few.placed()).map(|placed| placed.artifact.info.kind());
         let success =
-            |run: Observed<Gdsio>| run.model.cufile_successes().last().map(|result| result.with(true));
+            survey.tests.iter().rev().find_map(|test| Some(test.successes(None).last()?.with(true)));
         Scope {
             id: id.clone(),
-            node: sources.node.clone(),
+            node: survey.located.node.clone(),
             is_container,
             exec: container.as_ref().map_or(String::new(), |container| exec(id, container)),
             counts: if is_container {
                 !local.is_empty()
             } else {
-                uses_gds || is_gpu_node && !sources.hosts_containers
+                uses_gds || is_gpu_node && !survey.located.hosts_containers
             },
             uses_gds,
             stack: Stack::new(&stack::Inputs {
                 local,
                 on_node,
                 site: &cluster.few,
-                mounts: &mounts,
+                mounts: &survey.mounts,
                 paths: &paths,
             }),
-            counters: Counters::new(local, &windows),
+            counters: weighed.counters,
             container: Fact::plain(container),
             oddities: Vec::new(),
-            storages: mounts
-                .by_target
-                .values()
-                .filter_map(|mount| mount.storage)
-                .chain(paths.iter().filter_map(|path| path.storage.value().copied()))
-                .collect(),
+            storages: mounted.chain(targets.iter().filter_map(|target| target.storage)).collect(),
             bypasses_module: bypasses_module(&paths),
-            cufile_run: Fact::of(local.all::<Gdsio>().rev().find_map(success), Gdsio::KIND),
-            other_errors: other_errors
-                .map(|logged| Fact::known(logged.count, logged.spans[..1].to_vec()))
-                .collect(),
-
+            cufile_run: Fact::of(success, Gdsio::KIND),
             logs: logs.into_iter().filter(|(_, has)| *has).map(|(source, _)| source).collect(),
-            collected: local
-                .placed()
-                .iter()
-                .chain(cluster.few.placed())
-                .map(|placed| placed.artifact.info.kind())
-                .chain(spec.map(|_| Workload::KIND))
-                .collect(),
-            test_timed_out: local
-                .all::<Gdsio>()
-                .next_back()
-                .and_then(|run| Some(Seen::new(true, run.model.timed_out.as_ref()?))),
+            collected: kinds.chain(container::spec(id, cluster).map(|_| Workload::KIND)).collect(),
             failed: local
                 .all::<FailedCommand>()
                 .map(|failed| (failed.artifact, failed.outcome.clone()))
                 .collect(),
-            platform,
+            logged: logged.collect(),
+            platform: survey.platform,
+            config: survey.config,
             driver,
             gdscheck,
-            config,
             devices,
             operators,
             paths,
-            logged,
         }
     }
 
@@ -231,6 +177,18 @@ impl Scope {
     }
 }
 
+/// What gdscheck's banner shows of the module, where it can be believed. It also lacks the module
+/// in a container without the devices, and under forced compat.
+fn banner(gdscheck: &GdscheckFacts, survey: &Survey, devices: &Devices) -> Fact<bool> {
+    let has_no_other_reason =
+        survey.located.id.is_node() && !survey.config.forced.is(true) && !devices.present.is(true);
+    if gdscheck.module_seen.is(true) || has_no_other_reason {
+        gdscheck.module_seen.clone()
+    } else {
+        Fact::Unknown(Gdscheck::KIND)
+    }
+}
+
 /// Of candidates the best decides, so one that needs no module is enough.
 fn bypasses_module(paths: &[PathFacts]) -> bool {
     let mut deciding = paths.iter().filter(|path| path.interest != targets::Interest::Other);
@@ -238,21 +196,6 @@ fn bypasses_module(paths: &[PathFacts]) -> bool {
         deciding.any(|path| path.bypasses_module)
     } else {
         deciding.all(|path| path.bypasses_module)
-    }
-}
-
-impl Devices {
-    fn new(local: &Observations, host: &Observations) -> Devices {
-        Devices {
-            present: local.latest(|listing: &DeviceListing| {
-                listing.gds_nodes.as_ref().map(|count| count.with(count.value > 0))
-            }),
-            count: local.latest(|listing: &DeviceListing| listing.gds_nodes.clone()),
-            denied: local.latest(|listing: &DeviceListing| Some(Seen::new(true, listing.denied.as_ref()?))),
-            in_driver_root: host.latest(|listing: &DeviceListing| listing.in_driver_root.clone()),
-            verbs: local.latest(|listing: &DeviceListing| listing.verbs.clone()),
-            udev: local.latest(|listing: &DeviceListing| listing.udev.clone()),
-        }
     }
 }
 

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::history::Logged;
+use super::gds_tests::{GdsTest, Memory};
+use super::history::{Logged, Occurrence};
 use super::mounts::{Mounted, Mounts};
 use super::routes::Rows;
 use super::volumes::DataVolume;
-use crate::artifacts::gds::{Gdscheck, Gdsio};
+use crate::artifacts::gds::Gdscheck;
 use crate::artifacts::host::{Modinfo, Modules};
 use crate::artifacts::mounts::{Fstab, MountFailure, MountTable, Transport, is_under};
 use crate::placement::{Located, Observations};
@@ -70,17 +71,48 @@ impl Target {
         }
     }
 
+    fn depth(&self) -> usize {
+        self.point.as_ref().or(self.file.as_ref()).map_or(0, String::len)
+    }
+
     /// Whether a path is on this target, as far as its own mount point tells.
     pub fn holds(&self, path: &str) -> bool {
         self.point.as_ref().or(self.file.as_ref()).is_some_and(|folder| is_under(path, folder))
     }
 }
 
+/// The index of the target that holds a path. Of nested ones that is the deepest.
+pub fn holder_of(path: &str, targets: &[Target]) -> Option<usize> {
+    (0..targets.len()).filter(|at| targets[*at].holds(path)).max_by_key(|at| targets[*at].depth())
+}
+
+/// The indices of the targets that a logged message can be about, with whether it names them. One
+/// that names no target is about whichever are of interest.
+pub fn concerned_by(logged: &Logged, targets: &[Target]) -> (Vec<usize>, bool) {
+    let device = logged.device.as_ref().map(|device| device.trim_start_matches("/dev/"));
+    let is_on_device = |at: &usize| {
+        device.is_some()
+            && targets[*at].mount.as_ref().and_then(|mount| mount.source.strip_prefix("/dev/")) == device
+    };
+    let mut named: Vec<usize> = (0..targets.len()).filter(is_on_device).collect();
+    named.extend(
+        logged.file.as_ref().and_then(|file| holder_of(file, targets)).filter(|at| !is_on_device(at)),
+    );
+    if !named.is_empty() {
+        return (named, true);
+    }
+    let fits = |target: &Target| {
+        target.interest != Interest::Other && logged.storage.zip(target.storage).is_none_or(|(a, b)| a == b)
+    };
+    ((0..targets.len()).filter(|at| fits(&targets[*at])).collect(), false)
+}
+
 pub struct Clues<'a> {
     pub local: &'a Observations<'a>,
     pub mounts: &'a Mounts,
     pub volumes: &'a [DataVolume],
-    pub logged: &'a [Logged],
+    pub tests: &'a [GdsTest<'a>],
+    pub occurrences: &'a [Occurrence<'a>],
     pub rows: &'a Rows,
     pub given: &'a [String],
     /// The mount points that some node of the site mounts over RDMA.
@@ -184,11 +216,10 @@ pub fn rdma_points(scopes: &[Located]) -> BTreeSet<String> {
 /// Raises the interest of the target that holds `path`, adding one if there is none.
 fn mark(targets: &mut Vec<Target>, clues: &Clues, path: &str, interest: Interest) {
     let mount = clues.mounts.resolve(path);
-    let depth = |target: &Target| target.point.as_ref().or(target.file.as_ref()).map_or(0, String::len);
-    let holders = targets
-        .iter_mut()
-        .filter(|target| target.holds(path) && mount.is_none_or(|mount| depth(target) >= mount.target.len()));
-    match (holders.max_by_key(|target| depth(target)), mount) {
+    let holders = targets.iter_mut().filter(|target| {
+        target.holds(path) && mount.is_none_or(|mount| target.depth() >= mount.target.len())
+    });
+    match (holders.max_by_key(|target| target.depth()), mount) {
         (Some(target), _) => target.interest = target.interest.min(interest),
         (None, Some(mount)) => targets.push(Target::of_mount(mount, interest)),
         (None, None) if interest == Interest::Given => {
@@ -207,15 +238,20 @@ fn mark(targets: &mut Vec<Target>, clues: &Clues, path: &str, interest: Interest
 }
 
 fn mark_touched(targets: &mut Vec<Target>, clues: &Clues) {
-    let round = clues.local.all::<Gdsio>().map(|run| run.round).max();
-    let runs: Vec<_> = clues.local.all::<Gdsio>().filter(|run| Some(run.round) == round).collect();
-    let has_cufile_run = runs.iter().any(|run| run.uses_cufile != Some(false));
-    let used = runs
-        .iter()
-        .filter(|run| run.uses_cufile != Some(false) || !has_cufile_run)
-        .flat_map(|run| &run.model.targets);
+    let round = clues.tests.iter().map(|test| test.run.round).max();
+    let tests = || clues.tests.iter().filter(|test| Some(test.run.round) == round);
+    let has_gds_test = tests().any(|test| test.memory != Memory::NotGds);
+    let used = tests()
+        .filter(|test| test.memory != Memory::NotGds || !has_gds_test)
+        .flat_map(|test| test.targets.iter().copied());
     let checked = clues.local.all::<Gdscheck>().filter_map(|report| report.model.file.as_ref());
-    let logged = || clues.logged.iter().filter(|logged| logged.standing != Standing::Superseded);
+    let logged = || {
+        clues
+            .occurrences
+            .iter()
+            .map(|occurrence| &occurrence.logged)
+            .filter(|logged| logged.standing != Standing::Superseded)
+    };
     let paths = used
         .clone()
         .chain(checked)

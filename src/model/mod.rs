@@ -6,6 +6,7 @@
 mod comparison;
 mod details;
 mod hosts;
+mod ledger;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use comparison::{Comparison, Difference, Side};
 pub use details::{Benchmark, Event, Hop, Input, Letterhead, ScopeSummary, SignOff};
 pub use hosts::{fold_scopes, scope_label};
+pub use ledger::{LedgerEntry, RulingKind, Showing};
 
 use crate::rules::{Confidence, Severity};
 use crate::source::{Route, Span, Storage};
@@ -38,6 +40,9 @@ pub struct Report {
     pub artifacts: Vec<Artifact>,
     /// What could not be read.
     pub problems: Vec<Problem>,
+    /// Each piece of evidence about I/O, with why it counted or did not.
+    #[serde(default)]
+    pub(crate) ledger: Vec<LedgerEntry>,
     /// Files in which nothing was recognised.
     #[serde(default)]
     pub(crate) unrecognised: Vec<String>,
@@ -191,10 +196,22 @@ pub struct Evidence {
     pub(crate) context: Vec<(u64, String)>,
 }
 
+impl Evidence {
+    /// A line that no format shows among its neighbours.
+    pub(crate) fn without_context(span: &Span) -> Evidence {
+        Evidence {
+            file: span.file().to_string(),
+            line: span.line(),
+            text: span.text().to_owned(),
+            context: Vec::new(),
+        }
+    }
+}
+
 impl From<&Span> for Evidence {
     fn from(span: &Span) -> Evidence {
         let context = span.around().iter().map(|(line, text)| (*line, text.to_string())).collect();
-        Evidence { file: span.file().to_string(), line: span.line(), text: span.text().to_owned(), context }
+        Evidence { context, ..Evidence::without_context(span) }
     }
 }
 

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use cluster::Cluster;
 pub use folders::{Member, stem};
-pub use observations::{Observations, Observed, Placed};
+pub use observations::{Observations, Observed, Placed, note_collection_order};
 pub use placer::{Clue, is_declared_by};
 pub use scope_id::{HostNames, ScopeId};
 

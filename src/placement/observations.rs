@@ -1,8 +1,10 @@
 //! The artifacts of one scope, looked up by their format.
 
+use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use crate::artifacts::{Artifact, Format, Origin};
+use crate::artifacts::manifest::Manifest;
+use crate::artifacts::{Artifact, Format, ManifestRow, Origin};
 
 /// An artifact, with the input that it came in.
 #[derive(Clone)]
@@ -70,5 +72,22 @@ impl<'a> Observations<'a> {
 
     pub fn has<F: Format>(&self) -> bool {
         self.all::<F>().next().is_some()
+    }
+}
+
+/// Notes on each artifact the row that a collector's manifest has for its file.
+pub fn note_collection_order(artifacts: &mut [Placed]) {
+    let mut rows = BTreeMap::new();
+    for manifest in artifacts.iter().filter_map(Placed::observed::<Manifest>) {
+        let folder = manifest.origin.file.trim_end_matches(|c| c != '/');
+        for (row, entry) in manifest.files.iter().enumerate() {
+            rows.insert(
+                format!("{folder}{}", entry.file),
+                ManifestRow { manifest: manifest.origin.file.clone(), row },
+            );
+        }
+    }
+    for origin in artifacts.iter_mut().map(|placed| &mut placed.artifact.origin) {
+        origin.collected_at = rows.get(&*origin.file).cloned();
     }
 }

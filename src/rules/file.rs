@@ -163,6 +163,8 @@ pub enum Effect {
     Doubts,
     /// The path is at least ready.
     Supports,
+    /// The same as `supports`, since only a measurement can prove a path. The built-in rule with
+    /// this effect words the proof where there is one.
     Proves,
 }
 

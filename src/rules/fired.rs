@@ -38,6 +38,11 @@ pub enum Lowered {
 }
 
 impl Fired {
+    /// Whether it is about the path with this index.
+    pub fn is_about(&self, path: usize) -> bool {
+        self.path.is_none_or(|about| about == path)
+    }
+
     /// Lowers a finding whose evidence is not current.
     pub fn weighed(self, standing: Standing) -> Fired {
         let (floor, effect, reason) = match standing {

@@ -14,4 +14,4 @@ pub use error::RuleError;
 pub use file::{Case, Condition, Confidence, Effect, Expectation, RuleFile, RuleTest, Severity};
 pub use fired::{Fired, Lowered};
 pub use language::{ENVIRONMENT, grouped, label, quote, via};
-pub use set::{Rule, RuleSet};
+pub use set::{MessageRole, Rule, RuleSet};

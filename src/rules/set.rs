@@ -29,6 +29,20 @@ pub struct RuleSet {
     /// Sorted by id.
     pub rules: Vec<Rule>,
     pub messages: MessageSet,
+    /// For each message that a rule declares, in the order of their ids.
+    roles: Vec<MessageRole>,
+}
+
+/// What a rule does with a message that it declares.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MessageRole {
+    /// It reads the message, and can bear on the verdict.
+    Deciding,
+    /// It reads the message, and only reports it.
+    Noted,
+    /// It never reads the message, which is declared because it follows from others. Where it
+    /// stands alone, nothing has explained it.
+    FollowOn,
 }
 
 impl RuleSet {
@@ -50,20 +64,33 @@ impl RuleSet {
             }
             // A copy of a built-in rule from before `hop` existed keeps its place in the picture.
             rule.file.hop = rule.file.hop.or(by_id.get(&rule.file.id).and_then(|built_in| built_in.file.hop));
+            if !rule.built_in
+                && by_id
+                    .get(&rule.file.id)
+                    .is_none_or(|replaced| replaced.file.effect != Some(Effect::Proves))
+            {
+                rule.give_up_proving();
+            }
             by_id.insert(rule.file.id.clone(), rule);
         }
         let closures: Vec<_> =
             by_id.values().map(|rule| explained_by(rule, &by_id)).collect::<Result<_, _>>()?;
-        let mut specs = Vec::new();
+        let (mut specs, mut roles) = (Vec::new(), Vec::new());
         let mut rules: Vec<Rule> = by_id.into_values().collect();
         for (rule, explains) in rules.iter_mut().zip(closures) {
             rule.explains = explains;
             for (name, spec) in &rule.file.messages {
                 rule.messages.insert(name.clone(), MessageId(MessageSet::FIRST_DECLARED + specs.len()));
                 specs.push(spec.clone());
+                roles.push(rule.role_of(name));
             }
         }
-        Ok(RuleSet { rules, messages: MessageSet::new(specs) })
+        Ok(RuleSet { rules, messages: MessageSet::new(specs), roles })
+    }
+
+    /// `None` for a message that no rule declares.
+    pub fn role_of(&self, message: MessageId) -> Option<MessageRole> {
+        self.roles.get(message.0.checked_sub(MessageSet::FIRST_DECLARED)?).copied()
     }
 
     pub fn find(&self, id: &str) -> Option<&Rule> {
@@ -235,6 +262,24 @@ impl Rule {
             |severity, effect: Option<Effect>| severity == Some(Severity::Error) || effect.is_some();
         decides(Some(self.file.severity), self.file.effect)
             || self.file.cases.iter().any(|case| decides(case.severity, case.effect))
+    }
+
+    fn role_of(&self, message: &str) -> MessageRole {
+        let is_read =
+            [format!("log.{message}"), "log[".to_owned()].iter().any(|read| self.text.contains(read));
+        match (is_read, self.decides()) {
+            (false, _) => MessageRole::FollowOn,
+            (true, true) => MessageRole::Deciding,
+            (true, false) => MessageRole::Noted,
+        }
+    }
+
+    /// Leaves the wording of a proof to the built-in rule for it, or to the rule that replaces that.
+    fn give_up_proving(&mut self) {
+        let effects = self.file.cases.iter_mut().map(|case| &mut case.effect).chain([&mut self.file.effect]);
+        effects
+            .filter(|effect| **effect == Some(Effect::Proves))
+            .for_each(|effect| *effect = Some(Effect::Supports));
     }
 
     pub fn expression(&self, clause: &str) -> Option<&Expression<'static, 'static>> {

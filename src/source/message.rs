@@ -31,7 +31,9 @@ pub enum Stage {
     Startup,
     /// While a file is registered.
     File,
-    /// While buffers are mapped or data moves.
+    /// While a buffer is mapped. A later run that submits a request has got past it.
+    Buffer,
+    /// While data moves. Only later I/O that succeeds makes it history.
     Io,
     /// At any time while the machine is up. Only a reboot makes it history.
     Uptime,

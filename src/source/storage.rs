@@ -90,14 +90,49 @@ impl Storage {
         })
     }
 
+    /// How GDS differs from one kind of storage to another.
+    pub(crate) fn traits(self) -> Traits {
+        const USUAL: Traits = Traits {
+            is_parallel: false,
+            uses_userspace_rdma: false,
+            writes_are_opt_in: false,
+            counted_by_nvfs: true,
+            may_use_p2pdma: false,
+        };
+        const PARALLEL: Traits = Traits { is_parallel: true, ..USUAL };
+        const USERSPACE: Traits = Traits { uses_userspace_rdma: true, writes_are_opt_in: true, ..PARALLEL };
+        match self {
+            Storage::Nvme | Storage::Nvmeof => Traits { may_use_p2pdma: true, ..USUAL },
+            Storage::Virtiofs => Traits { may_use_p2pdma: true, counted_by_nvfs: false, ..USUAL },
+            Storage::Lustre | Storage::Beegfs | Storage::Scatefs | Storage::Panfs => PARALLEL,
+            Storage::Gpfs => USERSPACE,
+            Storage::Weka => Traits { counted_by_nvfs: false, ..USERSPACE },
+            Storage::Nfs | Storage::Scsi | Storage::Scaleflux | Storage::Nvmesh | Storage::Other => USUAL,
+        }
+    }
+
     pub(crate) fn uses_userspace_rdma(self) -> bool {
-        matches!(self, Storage::Weka | Storage::Gpfs)
+        self.traits().uses_userspace_rdma
     }
 
     pub(crate) fn is_parallel(self) -> bool {
-        use Storage::*;
-        matches!(self, Lustre | Gpfs | Beegfs | Scatefs | Panfs | Weka)
+        self.traits().is_parallel
     }
+}
+
+/// What GDS does differently on one kind of storage.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Traits {
+    pub is_parallel: bool,
+    /// Whether cuFile registers GPU memory with the NIC itself.
+    pub uses_userspace_rdma: bool,
+    /// Whether writes use POSIX, even with fallback off, until cufile.json says otherwise.
+    pub writes_are_opt_in: bool,
+    /// Whether the nvidia-fs counters can move for its direct I/O.
+    pub counted_by_nvfs: bool,
+    /// Whether P2PDMA or C2C can serve it. On the others, gdscheck's token can be an echo of the
+    /// configuration.
+    pub may_use_p2pdma: bool,
 }
 
 /// How data travels between storage and GPU memory.
@@ -118,6 +153,11 @@ pub enum Route {
 }
 
 impl Route {
+    /// Whether it needs no nvidia-fs, whose counters then do not move.
+    pub(crate) fn bypasses_module(self) -> bool {
+        matches!(self, Route::P2pdma | Route::C2c)
+    }
+
     /// The name that people use for it.
     pub fn label(self) -> &'static str {
         match self {

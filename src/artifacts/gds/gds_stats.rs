@@ -6,7 +6,7 @@ use super::Direction;
 use crate::artifacts::log::Entry;
 use crate::artifacts::tokens::{self, after, counter, number};
 use crate::artifacts::{Format, Info, Probe, Reader};
-use crate::sections::Section;
+use crate::sections::{Line, Section};
 use crate::source::Seen;
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -14,10 +14,39 @@ pub struct GdsStats {
     pub version: Option<Seen<u64>>,
     /// Level 1. These count some requests twice, so they are never compared with `per_gpu`.
     pub errors: Vec<Seen<(Direction, u64)>>,
+    /// Level 1: the calls other than single reads and writes. Batches are absent from `per_gpu`.
+    pub calls: Vec<Seen<Calls>>,
     /// Level 2: a size class's lower bound in KiB, with its reads and writes.
     pub histogram: Vec<Seen<(u64, u64, u64)>>,
     /// Level 3.
     pub per_gpu: Vec<Seen<GpuRequests>>,
+    /// Rows that count requests, and stop before saying how many went through POSIX.
+    pub cut_rows: Vec<Seen<Direction>>,
+    /// The process that dumped them into a log.
+    pub pid: Option<u32>,
+    /// The process that gds_stats was asked about, as it was typed.
+    pub asked_about: Option<String>,
+}
+
+/// One `NAME: ok = N err = M` row.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Calls {
+    pub call: Call,
+    pub ok: u64,
+    pub err: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Call {
+    /// Registering a file or a buffer.
+    Register,
+    /// Setting up, submitting or completing a batch.
+    Batch,
+    /// Batch entries that were queued for a direct route.
+    DirectEntries,
+    /// Batch entries that were queued for POSIX I/O.
+    PosixEntries,
 }
 
 /// One GPU's requests in one direction.
@@ -38,42 +67,84 @@ impl Format for GdsStats {
     const INFO: &'static Info = &Info {
         name: "gds-stats",
         title: "gds_stats -l 1 to 3, also as dumped into cufile.log",
-        markers: &["STATS VERSION", "posix=", "GLOBAL STATS"],
+        markers: &["STATS VERSION", "posix=", "GLOBAL STATS", "Read: bw=", "PosixBatch"],
         asked_by: &["gds_stats"],
         probes: &[Probe::by_hand("/usr/local/cuda/gds/tools/gds_stats -p PID -l 3")],
         ..Info::DEFAULT
     };
 
     fn parse(section: &Section, out: &mut Reader) {
-        let is_open = |open: &str| open.contains("Read: bw=") || open.contains("Write: bw=");
-        let is_rest =
-            |next: &str| next.split(' ').next().is_some_and(|word| word.contains('=') || word == "pcie");
-        let mut stats = GdsStats::default();
+        let asked_about = section.step("gds_stats").and_then(|step| step.option("-p")).map(str::to_owned);
+        let blank = GdsStats { asked_about, ..GdsStats::default() };
+        let mut stats = blank.clone();
         let (mut time, mut pid) = (None, None);
-        for line in &tokens::rejoin(&section.lines, |open, next| is_open(open) && is_rest(next)) {
+        for line in &tokens::rejoin(&section.lines, continues_row) {
             let entry = Entry::parse(&line.text);
-            let text = entry.message;
-            let version = after(text, "STATS VERSION").and_then(|rest| number(rest.trim_start_matches(':')));
+            let version =
+                after(entry.message, "STATS VERSION").and_then(|rest| number(rest.trim_start_matches(':')));
             let is_other_process =
                 entry.pid.is_some_and(|now| pid.replace(now).is_some_and(|old| old != now));
+            // A dump is written in one piece, so a line with a header of another process ends it.
             if version.is_some() || is_other_process {
-                out.emit(std::mem::take(&mut stats));
+                out.emit(std::mem::replace(&mut stats, blank.clone()));
             }
             // A dump's lines have no header, so they take the time of the last line that had one.
             time = entry.time.or(time);
-            let before = stats.errors.len() + stats.per_gpu.len();
             stats.version = version.map(|version| out.seen(line, version)).or(stats.version);
-            stats.errors.extend(global_errors(text).map(|errors| out.seen(line, errors)));
-            stats.histogram.extend(
-                size_class(text).filter(|_| stats.version.is_some()).map(|class| out.seen(line, class)),
-            );
-            stats.per_gpu.extend(requests(text).map(|requests| out.seen(line, requests)));
-            if stats.errors.len() + stats.per_gpu.len() > before {
-                out.time = time;
+            if stats.read(entry.message, line, out) {
+                (out.time, stats.pid) = (time, pid);
             }
         }
         out.emit(stats);
     }
+}
+
+impl GdsStats {
+    /// Reads one line, and returns whether it held counts.
+    fn read(&mut self, text: &str, line: &Line, out: &mut Reader) -> bool {
+        let rows_read = |stats: &GdsStats| {
+            stats.errors.len() + stats.calls.len() + stats.per_gpu.len() + stats.cut_rows.len()
+        };
+        let before = rows_read(self);
+        self.errors.extend(global_errors(text).map(|errors| out.seen(line, errors)));
+        self.calls.extend(calls(text).map(|calls| out.seen(line, calls)));
+        self.histogram
+            .extend(size_class(text).filter(|_| self.version.is_some()).map(|class| out.seen(line, class)));
+        for (direction, fields) in halves(text) {
+            match requests(direction, fields) {
+                Some(requests) => self.per_gpu.push(out.seen(line, requests)),
+                None if counter(fields, "n").is_some_and(|n| n > 0) => {
+                    out.problem(line.number, "a row of cuFile's statistics stops before its `posix` count");
+                    self.cut_rows.push(out.seen(line, direction));
+                }
+                None => {}
+            }
+        }
+        rows_read(self) > before
+    }
+}
+
+/// Whether `next` is the rest of a per-GPU row that was wrapped between words.
+fn continues_row(open: &str, next: &str) -> bool {
+    let first = next.split(' ').next().unwrap_or_default();
+    (open.contains("Read: bw=") || open.contains("Write: bw="))
+        && (first.contains('=') || first == "pcie" || open.ends_with("Write:"))
+}
+
+fn calls(text: &str) -> Option<Calls> {
+    let (label, counts) = text.split_once(':')?;
+    let call = match label.trim() {
+        "HandleRegister" | "BufRegister" => Call::Register,
+        "BatchSetup" | "BatchSubmit" | "BatchComplete" => Call::Batch,
+        "BatchEnqueued" | "BatchProcessed" => Call::DirectEntries,
+        "PosixBatchEnqueued" | "PosixBatchProcessed" => Call::PosixEntries,
+        _ => return None,
+    };
+    Some(Calls {
+        call,
+        ok: number(after(counts, "ok =")?)?,
+        err: after(counts, "err =").and_then(number).unwrap_or(0),
+    })
 }
 
 fn global_errors(text: &str) -> Option<(Direction, u64)> {
@@ -93,27 +164,30 @@ fn size_class(text: &str) -> Option<(u64, u64, u64)> {
     Some((number(range)?, counts.next()??, counts.next()??))
 }
 
-/// The keys repeat on one line, so it is cut at each label first.
-fn requests(text: &str) -> impl Iterator<Item = GpuRequests> {
+/// The fields of each direction in a per-GPU row. The keys repeat, so it is cut at each label.
+fn halves(text: &str) -> impl Iterator<Item = (Direction, &str)> {
     let is_row = text.starts_with("GPU") || text.starts_with("Read:") || text.starts_with("Write:");
-    [("Read:", Direction::Read), ("Write:", Direction::Write)].into_iter().filter_map(
-        move |(label, direction)| {
+    [(Direction::Read, "Read:"), (Direction::Write, "Write:")].into_iter().filter_map(
+        move |(direction, label)| {
             let fields = after(text, label).filter(|_| is_row)?;
-            let fields = fields.split("Write:").next()?.split("BufRegister:").next()?;
-            let get = |key| counter(fields, key);
-            Some(GpuRequests {
-                direction,
-                n: get("n")?,
-                posix: get("posix")?,
-                nvfs: get("nvfs"),
-                p2pdma: get("p2pdma"),
-                unaligned: get("unalign"),
-                rerouted: get("dr"),
-                err: get("err"),
-                mib: get("MiB").or(get("mb")),
-            })
+            Some((direction, fields.split("Write:").next()?.split("BufRegister:").next()?))
         },
     )
+}
+
+fn requests(direction: Direction, fields: &str) -> Option<GpuRequests> {
+    let get = |key| counter(fields, key);
+    Some(GpuRequests {
+        direction,
+        n: get("n")?,
+        posix: get("posix")?,
+        nvfs: get("nvfs"),
+        p2pdma: get("p2pdma"),
+        unaligned: get("unalign"),
+        rerouted: get("dr"),
+        err: get("err"),
+        mib: get("MiB").or(get("mb")),
+    })
 }
 
 #[cfg(test)]
@@ -123,7 +197,10 @@ mod tests {
     #[test]
     fn keys_belong_to_their_own_direction() {
         let line = "GPU 0(UUID: 1f) Read: bw=1 n=8 pcie p2pdma=8 nvfs=0 posix=0 err=0 Write: bw=0 n=3 posix=3 BufRegister: n=1 err=0";
-        let found: Vec<_> = requests(line).map(|r| (r.n, r.posix, r.p2pdma, r.err)).collect();
+        let found: Vec<_> = halves(line)
+            .filter_map(|(direction, fields)| requests(direction, fields))
+            .map(|r| (r.n, r.posix, r.p2pdma, r.err))
+            .collect();
         assert_eq!(found, [(8, 0, Some(8), Some(0)), (3, 3, None, None)]);
     }
 }

@@ -69,6 +69,18 @@ pub enum Direction {
     Write,
 }
 
+impl Direction {
+    /// In the order in which a test takes them, since a file is written before it is read.
+    pub const BOTH: [Direction; 2] = [Direction::Write, Direction::Read];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Direction::Read => "read",
+            Direction::Write => "write",
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Transfer {

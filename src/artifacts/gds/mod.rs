@@ -12,9 +12,9 @@ mod peers;
 mod settings;
 
 pub use cufile_json::{CufileJson, Fault, IgnoredKey};
-pub use gds_stats::{GdsStats, GpuRequests};
+pub use gds_stats::{Call, GdsStats, GpuRequests};
 pub use gdscheck_model::{Gdscheck, Gpu, Row, UserspaceRdma};
-pub use gdsio::{Direction, Gdsio, Transfer};
+pub use gdsio::{Direction, Gdsio, GdsioResult, Transfer};
 pub use nvfs_files::NvfsFiles;
 pub use nvfs_stats::{IoCounters, NvfsStats};
 pub use peers::{PeerAffinity, PeerClass, PeerDistance};

@@ -44,7 +44,7 @@ pub struct IoCounters {
 pub struct SparseReads {
     pub n: u64,
     /// 4 KiB pages that were never DMA-mapped.
-    pub hole_pages: u64,
+    pub hole_pages: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -71,6 +71,7 @@ impl Format for NvfsStats {
             "Reads ",
             "Reads:",
             "Writes",
+            "Batches",
         ],
         asked_by: &["nvidia-fs/stats"],
         probes: &[Probe::node("cat /proc/driver/nvidia-fs/stats")],
@@ -144,8 +145,7 @@ impl NvfsStats {
             ("Mmap", _) => self.mmap = Some(out.seen(line, counters?)),
             ("Bar1-map", _) => self.bar1 = Some(out.seen(line, counters?)),
             ("Sparse Reads", _) => {
-                self.sparse =
-                    Some(out.seen(line, SparseReads { n: get("n")?, hole_pages: get("pages").unwrap_or(0) }))
+                self.sparse = Some(out.seen(line, SparseReads { n: get("n")?, hole_pages: get("pages") }))
             }
             ("NVFS Driver(version", _) => {
                 self.driver_version =

@@ -12,11 +12,19 @@ pub const FIRST_MESSAGE: &str = "driver open invoked";
 /// Messages that facts are built from. Messages that only a rule cares about are in its file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Known {
-    /// An ERROR line that matches no message. It has no text of its own.
+    /// A failure of cuFile, in its log or on a console, that matches no message. This and the
+    /// next two have no text of their own.
     OtherError,
+    /// The same of nvidia-fs at work, in the kernel's log.
+    OtherDriverError,
+    /// The same of nvidia-fs as it loads.
+    OtherLoadError,
     /// Logged once as a process starts, so a second one under the same pid begins a new run.
     ProcessStart,
+    /// Logged, at INFO, once a process has started and before it can open a file.
+    StartComplete,
     Submission,
+    /// From 1.17 the only trace, at the default level, of a file that was refused or fell back.
     Volume,
     Boot,
     ModuleLoaded,
@@ -27,9 +35,15 @@ pub enum Known {
 }
 
 impl Known {
-    const ALL: [Known; 10] = [
+    /// The text of [`Known::Volume`].
+    pub const VOLUME_DUMP: &str = "dumping volume attributes";
+
+    const ALL: [Known; 13] = [
         Known::OtherError,
+        Known::OtherDriverError,
+        Known::OtherLoadError,
         Known::ProcessStart,
+        Known::StartComplete,
         Known::Submission,
         Known::Volume,
         Known::Boot,
@@ -44,6 +58,11 @@ impl Known {
         MessageId(self as usize)
     }
 
+    /// Whether a message stands for the failures that match no other.
+    pub fn is_catch_all(message: MessageId) -> bool {
+        [Known::OtherError, Known::OtherDriverError, Known::OtherLoadError].map(Known::id).contains(&message)
+    }
+
     fn spec(self) -> MessageSpec {
         use LogSource::{Cufile, Kernel};
         let spec = |from, text: &[&str], regex: Option<&str>| MessageSpec {
@@ -56,7 +75,13 @@ impl Known {
             verbose: false,
         };
         match self {
-            Known::OtherError => spec(Cufile, &[], None),
+            Known::OtherError => MessageSpec { stage: Stage::Buffer, ..spec(Cufile, &[], None) },
+            Known::OtherDriverError => MessageSpec { stage: Stage::Io, ..spec(Kernel, &[], None) },
+            Known::OtherLoadError => spec(Kernel, &[], None),
+            Known::StartComplete => MessageSpec {
+                verbose: true,
+                ..spec(Cufile, &["initialization complete"], Some("^(?i:cufile) init"))
+            },
             Known::ProcessStart => {
                 let texts = [
                     FIRST_MESSAGE,
@@ -75,10 +100,7 @@ impl Known {
             },
             Known::Volume => {
                 let fields = r"DEVNAME:(?P<device>[^,\s]+)(?:.*ID_FS_TYPE:(?P<fstype>\w+))?";
-                MessageSpec {
-                    stage: Stage::File,
-                    ..spec(Cufile, &["dumping volume attributes"], Some(fields))
-                }
+                MessageSpec { stage: Stage::File, ..spec(Cufile, &[Known::VOLUME_DUMP], Some(fields)) }
             }
             Known::Boot => spec(Kernel, &["Linux version "], Some(r"^Linux version (?P<release>\d\S+)")),
             Known::ModuleLoaded => spec(Kernel, &["nvidia_fs: registered correctly with major"], None),

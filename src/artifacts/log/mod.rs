@@ -4,6 +4,7 @@
 //! a count and the first and last line of each, for each run.
 
 mod entry;
+mod failure;
 mod messages;
 mod model;
 mod prose;
@@ -12,6 +13,7 @@ mod scan;
 mod stream;
 
 pub use entry::{Entry, Level};
+pub use failure::direction_in;
 pub use messages::{Known, MessageSet};
 pub use model::{ConsoleLog, CufileLog, Hits, KernelLog, Log, Run};
 pub(super) use scan::read_section;

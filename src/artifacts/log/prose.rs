@@ -28,6 +28,11 @@ pub fn is_mention(line: &str, start: usize, end: usize) -> bool {
         || is_listed(SEQUELS, sequel)
 }
 
+/// Whether any word of a line is one that people use and programs do not.
+pub fn has_personal_word(line: &str) -> bool {
+    line.split([' ', ',', '\'']).any(|word| ["I", "we", "We", "my", "My", "our", "Our"].contains(&word))
+}
+
 /// Whether what stands before a cuFile or kernel message could be the remains of its header.
 pub fn is_header_like(before: &str) -> bool {
     let clause = before.rsplit([':', ']']).next().unwrap_or(before);

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::runs::{Fields, Hit, Runs};
-use super::{ConsoleLog, CufileLog, Entry, KernelLog, Known, Level, Log, MessageSet, prose};
+use super::{ConsoleLog, CufileLog, Entry, KernelLog, Known, Log, MessageSet, failure, prose};
+use crate::artifacts::gds::Direction;
 use crate::artifacts::{Reader, tokens};
 use crate::sections::{Line, Section};
 use crate::source::{FileName, LogSource, mask};
@@ -65,13 +66,16 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn record<'l>(&mut self, entry: &Entry, line: u64, raw: &'l str, mut hits: Vec<Hit<'l>>) {
-        if hits.is_empty() && entry.level == Some(Level::Error) && !entry.message.is_empty() {
+        let is_unmatched = hits.iter().all(|hit| hit.message == Known::ProcessStart.id());
+        if let Some(known) = is_unmatched.then(|| failure::reported_by(entry)).flatten() {
             // Numbers differ between repeats of one error, so they are left out of its identity.
+            // The direction may be a number too, and has to tell two errors apart.
+            let direction = failure::direction_in(entry.message).map_or("", Direction::word).to_owned();
             let shape = mask(entry.message).chars().filter(|c| !c.is_ascii_digit()).take(60).collect();
             hits.push(Hit {
-                message: Known::OtherError.id(),
+                message: known.id(),
                 text: "",
-                fields: vec![("shape".into(), shape)],
+                fields: vec![("shape".into(), shape), ("direction".into(), direction)],
                 line,
                 raw,
             });

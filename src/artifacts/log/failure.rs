@@ -1,0 +1,212 @@
+//! Recognises a line that reports a failure which no declared message describes.
+//!
+//! libcufile is closed source and applications word its errors as they like, so the list of
+//! messages can never be whole. What it lacks must still keep a path from being called good.
+
+use super::{Entry, Known, Level, prose};
+use crate::artifacts::gds::Direction;
+use crate::source::LogSource;
+
+/// What a failure is called, in lower case, by any program.
+const FAILURE_WORDS: [&str; 12] = [
+    "fail",
+    "error",
+    "unable",
+    "cannot",
+    "could not",
+    "couldn't",
+    "invalid",
+    "denied",
+    "not supported",
+    "unsupported",
+    "exception",
+    "fatal",
+];
+
+/// What else nvidia-fs 2.28 calls one. dmesg does not show levels, and with `dbg_enabled` the
+/// driver logs every request, so its lines cannot all be taken for failures.
+const DRIVER_FAILURE_WORDS: [&str; 27] = [
+    "mismatch",
+    "not aligned",
+    "not sector aligned",
+    "misaligned",
+    "null page",
+    "null pointer",
+    "is null",
+    "out of bounds",
+    "wrong",
+    "unexpected",
+    "bad ",
+    "exceeds",
+    "too large",
+    "more than",
+    "is not set",
+    "info not found",
+    "err:",
+    "termination",
+    "not contiguous",
+    "detected async",
+    "returned -",
+    "do not belong",
+    "empty mgroup",
+    "not a multiple",
+    "should be positive",
+    "ret = -",
+    "nvfs_blocks_count :",
+];
+
+/// Lines that sound like failures, and leave the route of every request as it was: the driver's
+/// survey of the PCI tree, the module loader's remarks, and cuFile's own bookkeeping.
+const HARMLESS: [&str; 14] = [
+    "nvfs_pci",
+    "pci-distance",
+    "link capability",
+    "cannot determine bw",
+    "Invalid pci device info for mapping buffer",
+    "remove error for",
+    "tainting kernel",
+    "Page invalidation from page-cache success",
+    "cannot coalesce",
+    "peek failed",
+    "shared memory segment",
+    "handled by cuFile stats",
+    "cuFileStats",
+    "Failed to load slab configuration",
+];
+
+/// The catch-all message that a line belongs under, if it reports a failure of cuFile, of
+/// nvidia-fs, or of a call to them.
+pub fn reported_by(entry: &Entry) -> Option<Known> {
+    let text = entry.message;
+    let (known, is_failure) = match entry.source {
+        Some(LogSource::Cufile) => (Known::OtherError, is_library_failure(entry)),
+        Some(_) if text.starts_with("nvidia-fs:") => {
+            (Known::OtherDriverError, has_any(text, &FAILURE_WORDS) || has_any(text, &DRIVER_FAILURE_WORDS))
+        }
+        Some(_) if text.starts_with("nvidia_fs:") => (Known::OtherLoadError, has_any(text, &FAILURE_WORDS)),
+        Some(_) => return None,
+        None => (Known::OtherError, is_console_failure(text)),
+    };
+    (is_failure && !HARMLESS.iter().any(|fragment| text.contains(fragment))).then_some(known)
+}
+
+fn has_any(text: &str, words: &[&str]) -> bool {
+    let text = text.to_ascii_lowercase();
+    words.iter().any(|word| text.contains(word))
+}
+
+/// At INFO and below, a healthy start logs the failure of many things that it only tries.
+fn is_library_failure(entry: &Entry) -> bool {
+    match entry.level {
+        Some(Level::Error) => !entry.message.is_empty(),
+        Some(Level::Warn | Level::Notice) => {
+            has_any(entry.message, &FAILURE_WORDS)
+                || has_any(entry.message, &["only for sysmem", "compat mode only"])
+        }
+        _ => false,
+    }
+}
+
+/// Whether a program says that something of cuFile's failed.
+fn is_console_failure(text: &str) -> bool {
+    let Some(name) = cufile_name_in(text) else { return false };
+    let is_source_code =
+        text.ends_with([';', '{', '\\']) || text.starts_with(['*', '"']) || text.starts_with("/*");
+    let says_all_is_well = text.starts_with("PASS")
+        || has_any(
+            text,
+            &["cu_file_success", "no error", "without error", " 0 errors", "error: 0", "error=0", "errors=0"],
+        );
+    let has_error_code = text.contains("CU_FILE_") || text.contains("returned -");
+    (has_error_code || has_any(text, &FAILURE_WORDS))
+        && !is_source_code
+        && !says_all_is_well
+        && !prose::has_personal_word(text)
+        && !prose::is_mention(text, name.start, name.end)
+}
+
+/// Where a line names the library or one of its calls. File names, packages and variables such as
+/// `cufile.log`, `libcufile-dev` and `CUFILE_LOGGING_LEVEL` are not that.
+fn cufile_name_in(text: &str) -> Option<std::ops::Range<usize>> {
+    // Nearly no line holds either, and this spares them the copy in lower case.
+    if !["uFile", "ufile", "UFile", "UFILE", "U_FILE"].iter().any(|part| text.contains(part)) {
+        return None;
+    }
+    let lower = text.to_ascii_lowercase();
+    let names = lower.match_indices("cufile").chain(lower.match_indices("cu_file_"));
+    names.map(|(start, name)| start..start + name.len()).find(|name| {
+        let (before, after) = (&lower[..name.start], &lower[name.end..]);
+        let is_file_name = after.starts_with('.') && after[1..].starts_with(char::is_alphabetic);
+        !before.ends_with(['/', '-'])
+            && !before.ends_with("lib")
+            && !after.starts_with(['_', '-', '/'])
+            && !is_file_name
+    })
+}
+
+/// The direction of the I/O that a message is about, where it names just one.
+pub fn direction_in(message: &str) -> Option<Direction> {
+    // File names are left out, since a test's file is often called `write.bin`.
+    let words: Vec<&str> =
+        message.split_whitespace().filter(|word| !word.trim_start_matches(':').starts_with('/')).collect();
+    let text = words.join(" ");
+    let names = |word: &str, capitalised: &str, number: char| {
+        let lower = text.to_ascii_lowercase();
+        text.contains(capitalised)
+            || lower.split(|c: char| !c.is_ascii_alphabetic()).any(|part| part == word)
+            || ["io-type ", "io failed of type "].iter().any(|lead| text.contains(&format!("{lead}{number}")))
+    };
+    match (names("read", "cuFileRead", '0'), names("write", "cuFileWrite", '1')) {
+        (true, false) => Some(Direction::Read),
+        (false, true) => Some(Direction::Write),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn reported(line: &str) -> Option<Known> {
+        reported_by(&Entry::parse(line))
+    }
+
+    #[test]
+    fn finds_failures_in_each_kind_of_log() {
+        for (line, known) in [
+            ("03-02-2026 09:00:00:5 [pid=7 tid=7] ERROR  0:1 the ring is stuck", Known::OtherError),
+            ("03-02-2026 09:00:00:5 [pid=7 tid=7] WARN   0:1 failed to arm the ring", Known::OtherError),
+            ("loader: cuFileBatchIOSubmit failed with 5035", Known::OtherError),
+            ("status CU_FILE_BATCH_FULL", Known::OtherError),
+            ("[ 90.1] nvidia-fs:nvfs_io_init:1 end_fence address not aligned", Known::OtherDriverError),
+            ("[ 9.1] nvidia_fs: Failed to create the device", Known::OtherLoadError),
+        ] {
+            assert_eq!(reported(line), Some(known), "{line}");
+        }
+    }
+
+    #[test]
+    fn leaves_the_rest_alone() {
+        for line in [
+            "03-02-2026 09:00:00:5 [pid=7 tid=7] INFO   0:1 cannot open scsi_mod path",
+            "tail: cannot open 'cufile.log' for reading",
+            "CUFILE_LOGGING_LEVEL=ERROR",
+            "cuFile reads fail on our new nodes",
+            "if (status.err != CU_FILE_SUCCESS) {",
+            "cuFileRead finished with no error",
+            "[ 9.1] nvidia_fs: module verification failed: signature and/or required key missing - tainting kernel",
+            "[ 90.1] nvidia-fs:nvfs_io_start_op submitted 4096 bytes",
+            "[ 90.1] nvme nvme0: failed to set APST feature",
+        ] {
+            assert_eq!(reported(line), None, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_direction_is_a_whole_word_outside_file_names() {
+        assert_eq!(direction_in("write IO failed :-5"), Some(Direction::Write));
+        assert_eq!(direction_in("IOCTL failed io-type 0 ret -5"), Some(Direction::Read));
+        assert_eq!(direction_in("cuFileRead returned error on /a/write.bin"), Some(Direction::Read));
+        assert_eq!(direction_in("thread already uses posix read/write"), None);
+    }
+}

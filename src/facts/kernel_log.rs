@@ -1,0 +1,65 @@
+//! Which of the kernel's messages belong to the present boot.
+
+use crate::artifacts::log::{Hits, KernelLog, Known, Run};
+use crate::placement::{Observations, Observed};
+use crate::source::{Stage, Standing};
+
+/// The occurrences of a message since the last boot, oldest first.
+pub fn kernel_hits<'a>(local: &Observations<'a>, known: Known) -> Vec<&'a Hits> {
+    let mut logs: Vec<_> =
+        local.current::<KernelLog>().into_iter().filter(|log| !log.0.earlier_boot).collect();
+    logs.sort_by_key(|log| is_whole_dmesg(log));
+    let runs = logs.into_iter().flat_map(|log| {
+        log.model
+            .0
+            .runs
+            .iter()
+            .filter(move |run| Some(run.boot) == log.model.0.runs.last().map(|last| last.boot))
+    });
+    runs.flat_map(|run| run.known(known)).collect()
+}
+
+/// Whether a log is the kernel's own buffer from the start of the present boot.
+fn is_whole_dmesg(log: &Observed<KernelLog>) -> bool {
+    let mut boots = log.0.runs.iter().flat_map(|run| run.known(Known::Boot));
+    boots.next().is_some_and(|boot| boot.first.text().starts_with('['))
+        && boots.next().is_none()
+        && !is_archived(log)
+}
+
+/// Whether a log comes from syslog or the journal, which reach back over several boots.
+fn is_archived(log: &Observed<KernelLog>) -> bool {
+    let mut hits = log.0.runs.iter().flat_map(|run| &run.hits);
+    log.origin.file.contains("var/log/") || hits.any(|hits| hits.first.text().contains("kernel: "))
+}
+
+/// The standing of a message in one of a scope's kernel logs, or `None` where another of them has
+/// it too and speaks for both.
+pub fn standing(
+    logs: &[Observed<KernelLog>],
+    log: &Observed<KernelLog>,
+    run: &Run,
+    hits: &Hits,
+    stage: Stage,
+) -> Option<Standing> {
+    // syslog repeats the kernel's buffer, and what the buffer lacks is from an earlier boot.
+    let buffer = logs
+        .iter()
+        .find(|other| other.round >= log.round && is_whole_dmesg(other))
+        .filter(|_| is_archived(log));
+    let mut buffered = buffer.into_iter().flat_map(|buffer| &buffer.model.0.runs).flat_map(|run| &run.hits);
+    if buffered.any(|other| other.message == hits.message && other.fields == hits.fields) {
+        return None;
+    }
+    let later_run = log.0.runs.last().filter(|last| last.first_line > run.first_line);
+    let has_rebooted = log.0.earlier_boot
+        || buffer.is_some()
+        || logs.iter().any(|other| other.round > log.round && is_whole_dmesg(other))
+        || later_run.is_some_and(|later| later.boot > run.boot);
+    Some(match stage {
+        Stage::Buffer | Stage::Io if has_rebooted => Standing::EarlierBoot,
+        Stage::Startup if later_run.is_some() => Standing::Superseded,
+        _ if has_rebooted => Standing::Superseded,
+        _ => Standing::Current,
+    })
+}

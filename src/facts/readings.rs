@@ -1,0 +1,256 @@
+//! Pairs readings of the nvidia-fs counters, and finds the tests that ran between them.
+//!
+//! The counters are node-wide and carry no date. Only a reset or an earlier reading ties them to
+//! a test, and then only the difference counts.
+
+use std::collections::BTreeMap;
+
+use super::gds_tests::GdsTest;
+use super::moment::{Moment, Timing};
+use super::window::{Age, TestPlace, Window};
+use crate::artifacts::gds::NvfsStats;
+use crate::artifacts::host::{Action, Change};
+use crate::placement::{Observations, Observed};
+
+/// The counters at one moment.
+#[derive(Clone)]
+pub struct Reading {
+    pub stats: NvfsStats,
+    pub moment: Moment,
+}
+
+/// What one file holds, each list in the order of its lines.
+#[derive(Default)]
+struct InFile<'a> {
+    readings: Vec<Reading>,
+    tests: Vec<&'a GdsTest<'a>>,
+    actions: Vec<Observed<'a, Action>>,
+}
+
+/// The windows of a scope.
+pub fn windows<'a>(local: &Observations<'a>, tests: &'a [GdsTest<'a>]) -> Vec<Window<'a>> {
+    let mut rounds: BTreeMap<u32, BTreeMap<&str, InFile>> = BTreeMap::new();
+    for test in tests {
+        rounds.entry(test.run.round).or_default().entry(&test.run.origin.file).or_default().tests.push(test);
+    }
+    for action in local.all::<Action>() {
+        rounds.entry(action.round).or_default().entry(&action.origin.file).or_default().actions.push(action);
+    }
+    for stats in local.all::<NvfsStats>().filter(|stats| lines_shown(stats).contains(&true)) {
+        let reading = Reading { stats: stats.model.clone(), moment: stats.moment() };
+        rounds.entry(stats.round).or_default().entry(&stats.origin.file).or_default().add(reading);
+    }
+    let mut windows: Vec<Window> = Vec::new();
+    for files in rounds.values() {
+        let earlier = windows
+            .iter()
+            .map(|window| &window.end)
+            .max_by_key(|end| (end.moment.round, activity(&end.stats)));
+        windows.extend(of_round(files, earlier.cloned().as_ref()));
+    }
+    windows
+}
+
+/// `earlier` is the last reading of the round before.
+fn of_round<'a>(files: &BTreeMap<&str, InFile<'a>>, earlier: Option<&Reading>) -> Vec<Window<'a>> {
+    let (series, others): (Vec<_>, Vec<_>) = files.iter().partition(|(_, file)| file.is_series());
+    let loose_tests: Vec<&GdsTest> = others.iter().flat_map(|(_, file)| file.unread_tests()).collect();
+    let mut windows: Vec<Window> = series.iter().flat_map(|(_, file)| file.windows(&loose_tests)).collect();
+    // Readings in files of their own pair up within a folder that has several, or else across folders.
+    let single: Vec<_> = others.into_iter().filter(|(_, file)| !file.readings.is_empty()).collect();
+    let mut pools: BTreeMap<Option<&str>, Vec<&InFile>> = BTreeMap::new();
+    for (name, file) in &single {
+        let shares_folder =
+            single.iter().filter(|(other, _)| folder_of(other) == folder_of(name)).nth(1).is_some();
+        pools.entry(shares_folder.then(|| folder_of(name))).or_default().push(file);
+    }
+    let is_one_pool = pools.len() == 1;
+    for (folder, pool) in pools {
+        let is_near = |test: &&GdsTest| {
+            is_one_pool || folder.is_none_or(|folder| folder == folder_of(&test.moment.file))
+        };
+        let tests: Vec<&GdsTest> = loose_tests.iter().copied().filter(is_near).collect();
+        windows.extend(across_files(pool, &tests, earlier));
+    }
+    windows
+}
+
+fn folder_of(file: &str) -> &str {
+    file.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// The windows between files that hold one reading each. Their names give the order, and where
+/// they do not, the counters can only have grown.
+fn across_files<'a>(
+    mut files: Vec<&InFile<'a>>,
+    loose_tests: &[&'a GdsTest<'a>],
+    earlier: Option<&Reading>,
+) -> Vec<Window<'a>> {
+    let is_labelled = files.iter().all(|file| !file.readings[0].moment.labels().is_empty());
+    files.sort_by_key(|file| {
+        (is_labelled.then(|| file.readings[0].moment.labels()), activity(&file.readings[0].stats))
+    });
+    let readings: Vec<&Reading> = files.iter().map(|file| &file.readings[0]).collect();
+    let mut windows = Vec::new();
+    for (at, (file, end)) in files.iter().zip(&readings).enumerate() {
+        let previous = at.checked_sub(1).map(|at| readings[at]).or(earlier);
+        let tests_before = file.tests_between(file.counted_from(end), end);
+        if !tests_before.is_empty() {
+            windows.push(Window::new(previous, end, None).with_tests(tests_before, TestPlace::InSession));
+        } else if at + 1 == files.len() {
+            // Which of the loose tests ran between which two readings is not shown, so they are set
+            // against the whole rise. Two equal readings at the end may be a test that moved nothing.
+            let start =
+                previous.filter(|previous| at == 0 || activity(&previous.stats) == activity(&end.stats));
+            let last_before = readings[..at].iter().rfind(|reading| reading.moment.is_before(&end.moment));
+            let start = start.or(last_before.or(readings[..at].first()).copied());
+            let tests = loose_tests
+                .iter()
+                .copied()
+                .filter(|test| !end.moment.is_before(&test.moment) && !file.ran_uncounted(test, end));
+            windows.push(Window::new(start, end, None).with_tests(tests.collect(), TestPlace::Assumed));
+        }
+    }
+    windows
+}
+
+impl<'a> InFile<'a> {
+    /// Adds a reading. One that shows other lines than the one just before it, as `grep Reads` and
+    /// then `grep Writes` do, is the rest of that one.
+    fn add(&mut self, reading: Reading) {
+        let is_rest = self.readings.last().is_some_and(|last| {
+            let (from, to) = (last.moment.lines.1, reading.moment.lines.0);
+            let events = self
+                .tests
+                .iter()
+                .map(|test| test.moment.lines.0)
+                .chain(self.actions.iter().map(|action| action.origin.first_line));
+            let overlaps =
+                lines_shown(&last.stats).into_iter().zip(lines_shown(&reading.stats)).any(|(a, b)| a && b);
+            !overlaps && !events.into_iter().any(|line| from < line && line < to)
+        });
+        match self.readings.last_mut() {
+            Some(last) if is_rest => last.stats = carry_forward(&last.stats, &reading.stats),
+            _ => self.readings.push(reading),
+        }
+    }
+
+    /// Whether the file has both ends of a window.
+    fn is_series(&self) -> bool {
+        match &self.readings[..] {
+            [only] => self.last_action(Change::CountersReset, 0, only).is_some(),
+            readings => readings.len() > 1,
+        }
+    }
+
+    /// The tests that no reading in this file is known to follow.
+    fn unread_tests(&self) -> impl Iterator<Item = &'a GdsTest<'a>> {
+        self.tests
+            .iter()
+            .copied()
+            .filter(|test| !self.readings.iter().any(|reading| test.moment.is_before(&reading.moment)))
+    }
+
+    fn last_action(&self, change: Change, from: u64, end: &Reading) -> Option<&Observed<'a, Action>> {
+        let is_inside = |line| from < line && line < end.moment.lines.0;
+        self.actions
+            .iter()
+            .rfind(|action| action.change.value == change && is_inside(action.origin.first_line))
+    }
+
+    /// The line from which a reading has counted: the last reset, or the last time that counting
+    /// was turned on, since what ran before that may not have been counted.
+    fn counted_from(&self, end: &Reading) -> u64 {
+        let starts =
+            [Change::CountersReset, Change::CountingOn].map(|change| self.last_action(change, 0, end));
+        starts.into_iter().flatten().map(|action| action.origin.first_line).max().unwrap_or(0)
+    }
+
+    fn ran_uncounted(&self, test: &GdsTest, end: &Reading) -> bool {
+        test.moment.file == end.moment.file && test.moment.lines.0 < self.counted_from(end)
+    }
+
+    /// The tests after a line, and known to be before a reading.
+    fn tests_between(&self, from: u64, end: &Reading) -> Vec<&'a GdsTest<'a>> {
+        let tests = self.tests.iter().copied();
+        tests.filter(|test| from < test.moment.lines.0 && test.moment.is_before(&end.moment)).collect()
+    }
+
+    /// The windows of a file with several readings, or with a reset.
+    fn windows(&self, loose_tests: &[&'a GdsTest<'a>]) -> Vec<Window<'a>> {
+        let (Some(first), Some(last)) = (self.readings.first(), self.readings.last()) else {
+            return Vec::new();
+        };
+        let is_session = last.moment.timing != Timing::AtOrBefore;
+        let is_between = |test: &&GdsTest| {
+            first.moment.lines.1 < test.moment.lines.0 && test.moment.lines.1 < last.moment.lines.0
+        };
+        if self.tests.is_empty() && !loose_tests.is_empty()
+            || !is_session && !self.tests.is_empty() && !self.tests.iter().all(is_between)
+        {
+            // The tests lie elsewhere, or in notes whose order need not be that of the events.
+            let reset = self.last_action(Change::CountersReset, 0, last).map(|action| &action.change.span);
+            let tests = if self.tests.is_empty() { loose_tests } else { &self.tests };
+            return vec![
+                Window::new(Some(first).filter(|_| reset.is_none()), last, reset)
+                    .with_tests(tests.to_vec(), TestPlace::Assumed),
+            ];
+        }
+        let (mut windows, mut start, mut reset) = (Vec::new(), None::<Reading>, None);
+        for end in &self.readings {
+            let from = start.as_ref().map_or(0, |start| start.moment.lines.0);
+            if let Some(action) = self.last_action(Change::CountersReset, from, end) {
+                (start, reset) = (None, Some(&action.change.span));
+            }
+            let counted_from = self.counted_from(end);
+            let tests = self.tests.iter().copied().filter(|test| {
+                counted_from < test.moment.lines.0 && test.moment.lines.1 < end.moment.lines.0
+            });
+            let window = Window::new(start.as_ref(), end, reset).with_tests(
+                tests.collect(),
+                if is_session { TestPlace::InSession } else { TestPlace::Between },
+            );
+            // The first of several readings is only the start of the next window.
+            if window.age != Age::Unknown || window.has_tests() {
+                windows.push(window);
+            }
+            let known = start.map(|start| start.stats).unwrap_or_default();
+            start = Some(Reading { stats: carry_forward(&known, &end.stats), moment: end.moment.clone() });
+        }
+        windows
+    }
+}
+
+/// Which of the lines that count something a reading has.
+fn lines_shown(stats: &NvfsStats) -> [bool; 6] {
+    let NvfsStats { reads, writes, batches, sparse, dma_errors, bar1, .. } = stats;
+    [
+        reads.is_some(),
+        writes.is_some(),
+        batches.is_some(),
+        sparse.is_some(),
+        dma_errors.is_some(),
+        bar1.is_some(),
+    ]
+}
+
+/// A sum that only grows until the counters are reset.
+pub fn activity(stats: &NvfsStats) -> u64 {
+    let lines = [&stats.reads, &stats.writes, &stats.batches, &stats.mmap, &stats.bar1].into_iter().flatten();
+    let counts = lines.flat_map(|line| [line.n, line.err]).flatten();
+    counts.chain(stats.sparse.as_ref().map(|sparse| sparse.n)).fold(0, u64::saturating_add)
+}
+
+/// The latest value of each line. Readings are often grepped, and then lack some.
+fn carry_forward(older: &NvfsStats, newer: &NvfsStats) -> NvfsStats {
+    NvfsStats {
+        reads: newer.reads.clone().or(older.reads.clone()),
+        writes: newer.writes.clone().or(older.writes.clone()),
+        batches: newer.batches.clone().or(older.batches.clone()),
+        sparse: newer.sparse.clone().or(older.sparse.clone()),
+        mmap: newer.mmap.clone().or(older.mmap.clone()),
+        bar1: newer.bar1.clone().or(older.bar1.clone()),
+        dma_errors: newer.dma_errors.clone().or(older.dma_errors.clone()),
+        ..newer.clone()
+    }
+}

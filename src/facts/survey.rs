@@ -1,0 +1,80 @@
+//! The facts of a scope that hold whatever its I/O shows. The ledger is drawn up from these.
+
+use std::collections::BTreeSet;
+
+use super::config::Config;
+use super::gds_tests::{self, GdsTest};
+use super::history::{Logs, Occurrence};
+use super::in_force::ConfigHistory;
+use super::mounts::Mounts;
+use super::platform::Platform;
+use super::routes::Rows;
+use super::targets::{self, Target};
+use super::{container, volumes};
+use crate::artifacts::log::MessageSet;
+use crate::placement::Located;
+
+/// What the surveys of all scopes share.
+pub struct SiteWide<'a> {
+    /// The paths that the user named.
+    given: &'a [String],
+    /// The mount points that some node mounts over RDMA.
+    rdma_points: BTreeSet<String>,
+    messages: &'a MessageSet,
+}
+
+impl<'a> SiteWide<'a> {
+    pub fn new(scopes: &[Located], given: &'a [String], messages: &'a MessageSet) -> SiteWide<'a> {
+        SiteWide { given, rdma_points: targets::rdma_points(scopes), messages }
+    }
+}
+
+pub struct Survey<'a> {
+    pub located: &'a Located<'a>,
+    pub platform: Platform,
+    pub config: Config,
+    pub rows: Rows,
+    pub mounts: Mounts,
+    pub tests: Vec<GdsTest<'a>>,
+    pub occurrences: Vec<Occurrence<'a>>,
+    /// There is always at least one of interest.
+    pub targets: Vec<Target>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(located: &'a Located<'a>, site: &SiteWide) -> Survey<'a> {
+        let Located { id, local, on_node, cluster, .. } = *located;
+        let spec = container::spec(id, cluster);
+        let platform = Platform::new(local);
+        let config = Config::new(local, spec.map(|(_, container)| container), &platform.gds_release);
+        let rows = Rows::new(local);
+        let mounts = Mounts::new(local, &local.and(on_node));
+        let tests = gds_tests::all(local);
+        let occurrences =
+            Logs { local, messages: site.messages, tests: &tests, mounts: &mounts }.occurrences();
+        let volumes = spec.map_or(Vec::new(), |(workload, container)| {
+            volumes::data_volumes(workload, container, cluster, &Mounts::new(on_node, on_node))
+        });
+        // A path inside a container is rarely the same path on its node.
+        let is_here = |path: &&String| {
+            !located.hosts_containers || mounts.resolve(path).is_some_and(|mount| mount.target != "/")
+        };
+        let given: Vec<String> = site.given.iter().filter(is_here).cloned().collect();
+        let targets = targets::choose(&targets::Clues {
+            local,
+            mounts: &mounts,
+            volumes: &volumes,
+            tests: &tests,
+            occurrences: &occurrences,
+            rows: &rows,
+            given: &given,
+            rdma_points: &site.rdma_points,
+        });
+        Survey { located, platform, config, rows, mounts, tests, occurrences, targets }
+    }
+
+    pub fn config_history(&self) -> ConfigHistory<'a> {
+        let spec = container::spec(self.located.id, self.located.cluster);
+        ConfigHistory::new(self.located.local, spec.map(|(_, container)| container))
+    }
+}

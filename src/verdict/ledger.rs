@@ -1,0 +1,86 @@
+//! The ledger of a scope: every piece of evidence, with its ruling.
+//!
+//! Invariant: nothing is ever removed. Evidence that does not count says why.
+
+use super::evidence::{EntryId, Evidence, Ruling, Shows};
+
+/// A piece of evidence as the ledger holds it.
+#[derive(Debug)]
+pub struct Entered {
+    pub evidence: Evidence,
+    /// The indices of the paths that it is about.
+    pub paths: Vec<usize>,
+    /// Whether it is known to be about those. Otherwise they are only the paths of interest, and it
+    /// may be about any.
+    pub is_placed: bool,
+    pub ruling: Ruling,
+}
+
+impl Entered {
+    /// An entry that has been weighed against no other yet.
+    pub fn new(evidence: Evidence, paths: Vec<usize>, is_placed: bool) -> Entered {
+        let ruling = evidence.flaw.map_or(Ruling::Accepted, Ruling::Inadmissible);
+        Entered { evidence, paths, is_placed, ruling }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.ruling == Ruling::Accepted
+    }
+
+    /// Whether it is admissible and nothing later has taken its place.
+    pub fn is_current(&self) -> bool {
+        !matches!(self.ruling, Ruling::Superseded { .. } | Ruling::Inadmissible(_))
+    }
+
+    /// Whether it keeps a path from being proven: it is adverse, it may be about that path, and it
+    /// has been neither superseded nor outweighed.
+    pub fn stands_against(&self, path: usize) -> bool {
+        self.evidence.shows.stands_against_proof()
+            && matches!(self.ruling, Ruling::Accepted | Ruling::Contradicted { .. })
+            && (!self.is_placed || self.paths.contains(&path))
+    }
+
+    pub fn shares_path_with(&self, other: &Entered) -> bool {
+        self.paths.iter().any(|path| other.paths.contains(path))
+    }
+}
+
+#[derive(Debug)]
+pub struct Ledger {
+    entries: Vec<Entered>,
+    /// For each path, the entries about it.
+    by_path: Vec<Vec<EntryId>>,
+}
+
+impl Ledger {
+    pub(super) fn new(entries: Vec<Entered>, path_count: usize) -> Ledger {
+        let mut by_path = vec![Vec::new(); path_count];
+        for (at, entry) in entries.iter().enumerate() {
+            entry.paths.iter().for_each(|path| by_path[*path].push(EntryId(at)));
+        }
+        Ledger { entries, by_path }
+    }
+
+    pub fn entries(&self) -> &[Entered] {
+        &self.entries
+    }
+
+    pub fn entry(&self, id: EntryId) -> &Entered {
+        &self.entries[id.0]
+    }
+
+    /// The entries about one path.
+    pub fn about(&self, path: usize) -> impl DoubleEndedIterator<Item = &Entered> + Clone {
+        self.by_path[path].iter().map(|id| self.entry(*id))
+    }
+
+    /// The first entry that leaves a path in doubt: a failure that nothing explains, or one side of
+    /// a contradiction.
+    pub fn doubt_about(&self, path: usize) -> Option<&Entered> {
+        self.about(path).find(|entry| match entry.ruling {
+            Ruling::Accepted => entry.evidence.shows == Shows::Unexplained,
+            Ruling::Contradicted { .. } => entry.evidence.shows.stands_against_proof(),
+            _ => false,
+        })
+    }
+}

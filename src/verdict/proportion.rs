@@ -1,0 +1,65 @@
+//! Puts a scope's findings in proportion to its verdicts.
+
+use super::decision::{Hearing, PathVerdict, Verdict};
+use super::ranking;
+use crate::rules::{Effect, Fired, Lowered, Severity};
+
+impl Hearing<'_> {
+    /// Drops good news that the verdicts do not bear out, lowers what does not bear on a target of
+    /// interest, and nests symptoms under their causes.
+    pub fn in_proportion(&self, mut findings: Vec<Fired>, paths: &[PathVerdict]) -> Vec<Fired> {
+        let is_good = |at: usize| paths[at].of_interest && paths[at].verdict() >= Verdict::Ready;
+        findings.retain(|finding| finding.severity != Severity::Pass || finding.path.is_none_or(is_good));
+        for finding in &mut findings {
+            if let Some((severity, reason)) = self.lowering(finding, paths) {
+                (finding.severity, finding.lowered, finding.effect) = (severity, Some(reason), None);
+            } else if finding.effect == Some(Effect::Proves)
+                && finding.path.is_none_or(|at| paths[at].proof().is_none())
+            {
+                finding.effect = Some(Effect::Supports);
+            }
+        }
+        let is_cause = |finding: &&Fired| finding.severity == Severity::Error || finding.lowered.is_some();
+        let possible: Vec<&Fired> = findings.iter().chain(self.inherited).filter(is_cause).collect();
+        let causes: Vec<Option<usize>> =
+            findings.iter().map(|symptom| self.cause_of(symptom, &possible)).collect();
+        for (finding, cause) in findings.iter_mut().zip(causes) {
+            finding.explained_by = cause;
+            finding.subject =
+                finding.subject.take().or(finding.path.map(|at| self.scope.paths[at].name.clone()));
+        }
+        findings
+    }
+
+    /// The severity that an error or a warning drops to, and why, if it decides nothing.
+    fn lowering(&self, finding: &Fired, paths: &[PathVerdict]) -> Option<(Severity, Lowered)> {
+        let is_high_speed =
+            |at: usize| self.scope.paths[at].mount.value().is_some_and(|mount| mount.is_high_speed());
+        let blocks_any = || (0..paths.len()).any(|at| paths[at].of_interest && self.blocks(finding, at));
+        match finding.path.filter(|at| !paths[*at].of_interest) {
+            _ if finding.severity > Severity::Warning => None,
+            Some(at) if is_high_speed(at) => Some((Severity::Warning, Lowered::OtherTarget)),
+            Some(_) => Some((Severity::Info, Lowered::OtherTarget)),
+            None if finding.severity == Severity::Error && !blocks_any() => {
+                Some((Severity::Info, Lowered::OtherRoute))
+            }
+            None => None,
+        }
+    }
+
+    /// The rule of the finding that a symptom nests under. A lowered symptom nests only under a
+    /// cause that was lowered for the same reason, so that history stays with history.
+    fn cause_of(&self, symptom: &Fired, possible: &[&Fired]) -> Option<usize> {
+        let is_peer = |cause: &&Fired| {
+            if symptom.lowered.is_some() {
+                cause.lowered == symptom.lowered
+            } else {
+                cause.severity == Severity::Error
+            }
+        };
+        let peers: Vec<&Fired> = possible.iter().copied().filter(is_peer).collect();
+        let able: Vec<&Fired> =
+            peers.iter().copied().filter(|cause| ranking::explains(cause, symptom, self.rules)).collect();
+        ranking::leading(&able, &peers, self.rules).map(|cause| cause.rule)
+    }
+}

@@ -1,0 +1,54 @@
+//! The one ranking of causes. It picks a path's cause, the cause that a symptom nests under and the
+//! cause that leads the report, and it orders the findings.
+
+use std::cmp::Reverse;
+
+use crate::rules::{Confidence, Fired, RuleSet};
+
+/// A finding's place among others. The least leads, and the fields count in this order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    /// Whether another finding can have produced it.
+    is_explained: bool,
+    is_symptom: bool,
+    /// How many paths it is the cause for, where several have causes.
+    paths: Reverse<usize>,
+    depth: Reverse<u8>,
+    confidence: Confidence,
+    explains_nothing: bool,
+    /// The rule's index, which only keeps the order the same from run to run.
+    rule: usize,
+}
+
+impl Rank {
+    pub fn of(finding: &Fired, rules: &RuleSet) -> Rank {
+        let rule = &rules.rules[finding.rule];
+        Rank {
+            is_explained: finding.explained_by.is_some(),
+            is_symptom: rule.file.symptom,
+            paths: Reverse(1),
+            depth: Reverse(rule.file.depth),
+            confidence: finding.confidence,
+            explains_nothing: rule.explains.is_empty(),
+            rule: finding.rule,
+        }
+    }
+
+    pub(super) fn shared_by(self, paths: usize) -> Rank {
+        Rank { paths: Reverse(paths), ..self }
+    }
+}
+
+/// Whether one finding can have produced another.
+pub(super) fn explains(cause: &Fired, symptom: &Fired, rules: &RuleSet) -> bool {
+    let is_same_path = cause.path.zip(symptom.path).is_none_or(|(a, b)| a == b);
+    is_same_path && rules.rules[cause.rule].explains.contains(&rules.rules[symptom.rule].file.id)
+}
+
+/// The candidate that leads, given `all` the findings that could explain one.
+pub(super) fn leading<'a>(candidates: &[&'a Fired], all: &[&Fired], rules: &RuleSet) -> Option<&'a Fired> {
+    candidates.iter().copied().min_by_key(|finding| Rank {
+        is_explained: all.iter().any(|other| explains(other, finding, rules)),
+        ..Rank::of(finding, rules)
+    })
+}

@@ -1,0 +1,112 @@
+//! Builds the facts and the ledger of every scope.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use super::evidence::{Ruling, Shows, Source};
+use super::ledger::{Entered, Ledger};
+use super::proof::Proof;
+use super::{attribution, sources, weigh};
+use crate::facts::{
+    CountedFault, Counters, Logged, RouteInUse, Scope, SiteWide, Survey, Weighed, fleet, history, readings,
+};
+use crate::placement::{Clue, Hints, Located, Placement, ScopeId};
+use crate::rules::RuleSet;
+use crate::source::{Span, Standing};
+
+/// All the scopes of a bundle, with the nodes before the containers.
+pub struct Site {
+    pub scopes: Vec<Scope>,
+    /// One for each scope.
+    pub ledgers: Vec<Ledger>,
+    /// The scope of each artifact, in the order given. Cluster objects have none.
+    pub homes: Vec<Option<ScopeId>>,
+    /// The ways in which scopes were told apart.
+    pub clues: BTreeSet<Clue>,
+}
+
+impl Site {
+    pub fn build(placement: Placement, hints: &Hints, rules: &RuleSet) -> Site {
+        let located = placement.scopes();
+        let site_wide = SiteWide::new(&located, &hints.paths, &rules.messages);
+        let (mut scopes, ledgers): (Vec<_>, Vec<_>) =
+            located.par_iter().map(|located| examine(located, &site_wide, rules)).unzip();
+        fleet::compare(&mut scopes, hints.reference.as_deref());
+        Site { scopes, ledgers, homes: placement.homes, clues: placement.clues }
+    }
+}
+
+/// Surveys a scope, draws up its ledger, and completes the facts that depend on the rulings.
+fn examine(located: &Located, site_wide: &SiteWide, rules: &RuleSet) -> (Scope, Ledger) {
+    let survey = Survey::new(located, site_wide);
+    let windows = readings::windows(located.local, &survey.tests);
+    let (mut entries, targets) = attribution::attribute(sources::gather(&survey, &windows, rules), &survey);
+    weigh::rule_on(&mut entries, &survey.occurrences);
+    let ledger = Ledger::new(entries, targets.len());
+    let weighed = Weighed {
+        targets: targets
+            .into_iter()
+            .enumerate()
+            .map(|(at, target)| (target, route_in_use(&ledger, at)))
+            .collect(),
+        logged: logged(&survey, &ledger),
+        counters: Counters::new(located.local, &windows, &faults_in_the_past(&ledger)),
+        has_measurements: ledger.entries().iter().any(|entry| {
+            entry.evidence.basis().is_some() && !matches!(entry.evidence.shows, Shows::Counted(..))
+        }),
+    };
+    (Scope::new(survey, weighed), ledger)
+}
+
+/// The line of the entry that contradicts another, if one does.
+fn contradicting_line<'a>(ledger: &'a Ledger, entry: &Entered) -> Option<&'a Span> {
+    let Ruling::Contradicted { by } = entry.ruling else { return None };
+    ledger.entry(by).evidence.lines.last()
+}
+
+fn route_in_use(ledger: &Ledger, path: usize) -> RouteInUse {
+    let denials = || ledger.about(path).filter(|entry| entry.evidence.shows == Shows::NoRoute);
+    let mut tests = ledger
+        .about(path)
+        .filter(|entry| entry.evidence.basis().is_some() && entry.evidence.shows.stands_against_proof());
+    let proof = Proof::of(ledger, path);
+    RouteInUse {
+        routes: proof.iter().flat_map(Proof::evidence).filter_map(|evidence| evidence.route).collect(),
+        outdates_denial: denials().next().is_some() && denials().all(|denial| !denial.is_current()),
+        disputes_denial: denials().find_map(|denial| Some(vec![contradicting_line(ledger, denial)?.clone()])),
+        conflict: tests.find_map(|test| {
+            Some(vec![test.evidence.lines.last()?.clone(), contradicting_line(ledger, test)?.clone()])
+        }),
+    }
+}
+
+/// The logged messages, each with the standing that its ruling gives it.
+fn logged(survey: &Survey, ledger: &Ledger) -> Vec<Logged> {
+    let mut all: Vec<Logged> =
+        survey.occurrences.iter().map(|occurrence| occurrence.logged.clone()).collect();
+    for entry in ledger.entries() {
+        let Source::Log(at) = entry.evidence.source else { continue };
+        if let Some(line) = contradicting_line(ledger, entry) {
+            all[at].standing = Standing::Disputed;
+            all[at].spans.push(line.clone());
+        } else if matches!(entry.ruling, Ruling::Superseded { .. }) {
+            all[at].standing = Standing::Superseded;
+        }
+    }
+    history::merged(all)
+}
+
+/// The failures that nvidia-fs counted and that rules need no longer report, each by its window.
+/// Those that another test contradicts are reported as a contradiction.
+fn faults_in_the_past(ledger: &Ledger) -> Vec<(usize, CountedFault)> {
+    let past = ledger.entries().iter().filter(|entry| {
+        !entry.is_current()
+            || entry.evidence.shows.stands_against_proof()
+                && matches!(entry.ruling, Ruling::Contradicted { .. })
+    });
+    past.filter_map(|entry| {
+        if let Shows::Counted(fault, window) = entry.evidence.shows { Some((window, fault)) } else { None }
+    })
+    .collect()
+}
