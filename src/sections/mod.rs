@@ -1,7 +1,7 @@
 //! Splits a file into the commands that made it, and repairs what pasting did to the text.
 //!
-//! Invariant: this module knows shells and collectors, and no format's fields. Every line keeps
-//! its number in the file as supplied.
+//! Invariant: this module knows shells and collectors, and of a format only the shape of a line
+//! that was folded. Every line keeps its number in the file as supplied.
 
 mod command;
 mod header;
@@ -10,8 +10,10 @@ mod line;
 mod prompt;
 mod remote;
 mod repair;
+mod seams;
 mod shell;
 mod split;
+mod wraps;
 
 pub use command::{Command, Step};
 pub use hosts::{leading_host, syslog_prefix};

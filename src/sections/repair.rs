@@ -2,10 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Line;
-
-/// The widths at which terminals and mail programs commonly break lines.
-const WRAP_WIDTHS: [usize; 7] = [72, 76, 78, 80, 100, 120, 132];
+use super::{Line, wraps};
 
 const ENTITIES: [(&str, &str); 8] = [
     ("&gt;", ">"),
@@ -27,7 +24,7 @@ pub fn lines(text: &str) -> Vec<Line<'_>> {
         last.unterminated = !text.ends_with(['\n', '\r']);
     }
     lines.retain_mut(repair);
-    rejoin_hard_wraps(lines)
+    wraps::rejoin(lines)
 }
 
 /// Repairs one line. Returns false for a line that is only decoration.
@@ -79,43 +76,4 @@ fn is_decoration(line: &str) -> bool {
             .iter()
             .any(|start| line.starts_with(start))
         || ["<pre>", "</pre>", "<code>", "</code>", "<details>", "</details>"].contains(&line)
-}
-
-/// Rejoins lines that were broken at a fixed column, in the middle of a word if need be.
-fn rejoin_hard_wraps(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
-    let width = lines.iter().map(|line| line.raw.len()).max().unwrap_or(0);
-    if !WRAP_WIDTHS.contains(&width) {
-        return lines;
-    }
-    // The rows of a table are all as wide as the widest, and each begins like the one before.
-    let is_broken = |pair: &[Line]| {
-        let (full, next) = (&pair[0].text, &pair[1].text);
-        let shape = |text: &str| text.bytes().take(3).map(|b| b.max(b'9')).collect::<Vec<u8>>();
-        pair[0].raw.len() == width
-            && !next.is_empty()
-            && !full.ends_with(['|', '+', ')', '=', '-'])
-            && !full.ends_with(" 0 0")
-            && (shape(full) != shape(next) || next.len() < width / 2)
-    };
-    let broken = lines.windows(2).filter(|pair| is_broken(pair)).count();
-    let full = lines.iter().filter(|line| line.raw.len() == width).count();
-    if broken < 2 || broken * 2 <= full {
-        return lines;
-    }
-    let mut joined: Vec<Line> = Vec::with_capacity(lines.len());
-    let mut continues = false;
-    for line in lines {
-        let is_full = line.raw.len() == width;
-        // A line that happened to fill the row may be followed by a prompt.
-        let starts_anew = super::prompt::parse(&line.text).is_some_and(|prompt| prompt.certain);
-        match joined.last_mut() {
-            Some(open) if continues && !starts_anew => {
-                open.text.to_mut().push_str(&line.text);
-                open.unterminated = line.unterminated;
-            }
-            _ => joined.push(line),
-        }
-        continues = is_full;
-    }
-    joined
 }

@@ -8,6 +8,7 @@ mod markup;
 mod pastes;
 mod proof;
 mod properties;
+mod reading;
 mod released;
 mod samples;
 mod support;

@@ -1,0 +1,115 @@
+//! Rejoins lines that a terminal or a mail program broke at a fixed column.
+//!
+//! Where a whole text was folded, the widths of its lines show it. Where only a line or two were,
+//! widths show nothing, and the only evidence is that the two halves make one record.
+
+use super::{Line, prompt, seams};
+
+/// The widths at which terminals and mail programs commonly break lines.
+const COMMON_WIDTHS: [usize; 7] = [72, 76, 78, 80, 100, 120, 132];
+/// Widths that are too rare to fold a whole text by, and that still vouch for a single seam.
+const RARER_WIDTHS: [usize; 7] = [60, 64, 70, 74, 75, 79, 160];
+/// Nothing folds narrower than this, so a shorter line ended by itself.
+const MIN_WIDTH: usize = 40;
+/// No record is longer, and the bound keeps the joining linear.
+const MAX_RECORD: usize = 4096;
+
+/// Rejoins broken lines, in the middle of a word or a number if need be.
+pub fn rejoin(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
+    match folding_width(&lines) {
+        Some(width) => rejoin_records(rejoin_at(width, lines)),
+        None => rejoin_records(lines),
+    }
+}
+
+/// The column at which all output in a text was folded. What its author typed around the output
+/// was often not folded, and so does not count.
+fn folding_width(lines: &[Line]) -> Option<usize> {
+    let mut width = 0;
+    for line in lines {
+        if line.raw.len() > width && (COMMON_WIDTHS.contains(&line.raw.len()) || !is_typed(line)) {
+            width = line.raw.len();
+        }
+    }
+    if !COMMON_WIDTHS.contains(&width) {
+        return None;
+    }
+    let broken = lines.array_windows().filter(|[line, next]| looks_broken(line, next, width)).count();
+    let full = lines.iter().filter(|line| line.raw.len() == width).count();
+    (broken >= 2 && broken * 2 > full).then_some(width)
+}
+
+/// Whether a line is a command at a prompt, or a sentence.
+fn is_typed(line: &Line) -> bool {
+    let words = line.text.split_whitespace();
+    let plain =
+        words.clone().filter(|word| word.trim_end_matches([',', '.']).chars().all(char::is_alphabetic));
+    is_prompt(line) || !line.text.starts_with(' ') && plain.count() * 4 > words.count().max(8) * 3
+}
+
+fn is_prompt(line: &Line) -> bool {
+    prompt::parse(&line.text).is_some_and(|prompt| prompt.certain)
+}
+
+/// The rows of a table are all as wide as the widest, and each begins like the one before.
+fn looks_broken(line: &Line, next: &Line, width: usize) -> bool {
+    line.raw.len() == width
+        && !next.text.is_empty()
+        && !line.text.ends_with(['|', '+', ')', '=', '-'])
+        && !line.text.ends_with(" 0 0")
+        && (!opening(line).eq(opening(next)) || next.text.len() < width / 2)
+}
+
+/// A line's first characters, with all digits and punctuation alike.
+fn opening<'a>(line: &'a Line) -> impl Iterator<Item = u8> + 'a {
+    line.text.bytes().take(3).map(|byte| byte.max(b'9'))
+}
+
+fn rejoin_at(width: usize, lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
+    let mut joined: Vec<Line> = Vec::with_capacity(lines.len());
+    let mut continues = false;
+    for line in lines {
+        let is_full = line.raw.len() == width;
+        match joined.last_mut() {
+            // A line that happened to fill the row may be followed by a prompt.
+            Some(open) if continues && !is_prompt(&line) => append(open, "", &line),
+            _ => joined.push(line),
+        }
+        continues = is_full;
+    }
+    joined
+}
+
+fn rejoin_records(mut lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
+    // The number of the line before, its width, and the width at which a line was last rejoined.
+    let mut before = lines.first().map_or((0, 0), |line| (line.number, width_of(line)));
+    let mut column = None;
+    lines.dedup_by(|line, open| {
+        let (number, width) = std::mem::replace(&mut before, (line.number, width_of(line)));
+        if width < MIN_WIDTH || number + 1 != line.number || open.text.len() > MAX_RECORD {
+            return false;
+        }
+        let is_at_column = column == Some(width) || [width, open.raw.len()].into_iter().any(is_usual_width);
+        let Some(glue) = seams::glue(&open.text, &line.text, is_at_column) else { return false };
+        append(open, glue, line);
+        column = Some(width);
+        true
+    });
+    lines
+}
+
+fn is_usual_width(width: usize) -> bool {
+    COMMON_WIDTHS.contains(&width) || RARER_WIDTHS.contains(&width)
+}
+
+/// The columns that a line takes on a terminal, where a tab goes on to a multiple of eight.
+fn width_of(line: &Line) -> usize {
+    let mut cells = line.text.split('\t');
+    let first = cells.next().map_or(0, str::len);
+    cells.fold(first, |column, cell| column / 8 * 8 + 8 + cell.len())
+}
+
+fn append(open: &mut Line, glue: &str, line: &Line) {
+    open.text.to_mut().extend([glue, &line.text]);
+    open.unterminated = line.unterminated;
+}
