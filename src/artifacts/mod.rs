@@ -4,6 +4,7 @@
 //! for every value, and knows nothing of scopes or of other files.
 
 mod format;
+mod glued;
 mod reader;
 mod registry;
 

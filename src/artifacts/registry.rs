@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::literals::Literals;
 use super::{
-    Format, Info, Reader, bench, clients, gds, host, k8s, log, lustre, manifest, mounts, net, nfs, pci,
+    Format, Info, Reader, bench, clients, gds, glued, host, k8s, log, lustre, manifest, mounts, net, nfs, pci,
 };
 use crate::sections::{self, Section};
 use crate::source::ArtifactKind;
@@ -135,6 +135,8 @@ pub fn read_text(text: &str, out: &mut Reader) {
 
 /// Runs the parser of each format that the section may hold. Logs are read apart.
 pub(super) fn read_section(section: &Section, out: &mut Reader) {
+    let separated = glued::separate(section);
+    let section = separated.as_ref().unwrap_or(section);
     let (literals, owners) = &*MARKERS;
     let mut marked = vec![false; FORMATS.len()];
     // The file's name is searched too, for the few files that are just a number or empty.

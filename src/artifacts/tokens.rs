@@ -89,8 +89,13 @@ pub fn switch(text: &str) -> Option<bool> {
 /// Splits a line whose line feeds were lost, before each match of `start`. A line with fewer
 /// than `at_least` matches stays whole, since it may be a sentence.
 pub fn unglue<'a>(line: &Line<'a>, start: &Regex, at_least: usize) -> Vec<Line<'a>> {
-    let mut cuts: Vec<usize> = start.find_iter(&line.text).map(|found| found.start()).collect();
-    if cuts.len() < at_least {
+    let cuts: Vec<usize> = start.find_iter(&line.text).map(|found| found.start()).collect();
+    split_at(line, if cuts.len() < at_least { Vec::new() } else { cuts })
+}
+
+/// Splits a line at some offsets in its repaired text. Each piece keeps the line's number.
+pub fn split_at<'a>(line: &Line<'a>, mut cuts: Vec<usize>) -> Vec<Line<'a>> {
+    if cuts.is_empty() {
         return vec![line.clone()];
     }
     cuts.insert(0, 0);

@@ -73,12 +73,7 @@ impl Format for Gdscheck {
     };
 
     fn parse(section: &Section, out: &mut Reader) {
-        let is_glued =
-            |line: &Line| line.text.matches("upported").chain(line.text.matches("compat")).count() > 2;
-        let lines = section.content().flat_map(|line| {
-            if is_glued(line) { tokens::unglue(line, &ROW_START, 4) } else { vec![line.clone()] }
-        });
-        let lines: Vec<Line> = lines.collect();
+        let lines: Vec<Line> = section.content().flat_map(separate_rows).collect();
         let mut report = Gdscheck::default();
         let (mut pid, mut has_title) = (None, false);
         for (at, line) in lines.iter().enumerate() {
@@ -126,6 +121,28 @@ impl Format for Gdscheck {
             report.file = Some(out.seen(prompt, file.to_owned()));
         }
         out.emit(report);
+    }
+}
+
+/// Splits a line on which a paste put several rows. Two are enough where the line starts with one.
+/// Elsewhere it takes four, because a sentence can quote a few.
+fn separate_rows<'a>(line: &Line<'a>) -> Vec<Line<'a>> {
+    let text = line.trimmed();
+    let has_value = ["upported", "compat", "nvfs", "p2pdma"].iter().any(|value| text.contains(value));
+    if !has_value
+        || text.matches(':').count() < 2
+        || text.contains("[pid=") && text.matches("upported").count() < 3
+    {
+        return vec![line.clone()];
+    }
+    // What follows an arrow is somebody's remark on the row.
+    let starts_as_row =
+        ROW_START.find(text).is_some_and(|row| row.start() == 0) && !text.contains(['<', '#', '←']);
+    let has_many = text.matches("upported").chain(text.matches("compat")).count() > 2;
+    match (starts_as_row, has_many) {
+        (true, _) => tokens::unglue(line, &ROW_START, 2),
+        (false, true) => tokens::unglue(line, &ROW_START, 4),
+        (false, false) => vec![line.clone()],
     }
 }
 

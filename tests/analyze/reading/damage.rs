@@ -9,6 +9,20 @@ const MOUNTINFO: &str = "311 27 0:61 / /sets rw,relatime shared:170 - nfs store.
 const SENTENCE: &str = "Hello, below is all that we could get out of the node before it was handed back to the people who had booked it for the night.\n";
 
 #[test]
+fn rows_on_one_line_are_all_read() {
+    for (rows, kind) in [
+        (" NVMe : Supported\n NVMeOF : Unsupported\n".to_owned(), "gdscheck"),
+        (" NVMe : nvfs, compat\n NFS : compat\n".to_owned(), "gdscheck"),
+        (format!("{}{WRITES}", reads(9)), "nvidia-fs-stats"),
+        (format!("{RDMA_MOUNT}{TCP_MOUNT}"), "mount-table"),
+        ("/dev/nvme1n1 /a xfs rw 0 0\n/dev/nvme2n1 /b xfs rw,noatime 0 0\n".to_owned(), "mount-table"),
+    ] {
+        assert!(!values(&rows, kind).is_empty());
+        assert_eq!(values(&rows.replacen('\n', " ", 1), kind), values(&rows, kind), "{rows}");
+    }
+}
+
+#[test]
 fn a_folded_record_is_read_as_it_was() {
     for (record, kind) in [
         (GPU_ROW, "gds-stats"),
