@@ -75,8 +75,8 @@ impl Format for Gdscheck {
     fn parse(section: &Section, out: &mut Reader) {
         let lines: Vec<Line> = section.content().flat_map(separate_rows).collect();
         let mut report = Gdscheck::default();
-        let (mut pid, mut has_title) = (None, false);
-        for (at, line) in lines.iter().enumerate() {
+        let mut pid = None;
+        for line in &lines {
             let entry = Entry::parse(&line.text);
             let text =
                 entry.message.trim_start_matches(['-', '–', '—', '*', '•', ' ']).trim_start_matches("... ");
@@ -95,16 +95,11 @@ impl Format for Gdscheck {
                     row.storage != Storage::Lustre && !text.ends_with("OK") && is_repeat(row)
                 });
             if restarts || entry.pid.is_some_and(|now| pid.replace(now).is_some_and(|old| old != now)) {
-                out.emit(std::mem::take(&mut report));
+                out.emit(std::mem::take(&mut report).closed(section));
             }
-            has_title |= text.starts_with("DRIVER CONFIGURATION");
             let is_read = match row {
                 Some(row) => {
                     report.rows.push(out.seen(line, row));
-                    let is_last = lines
-                        .get(at + 1)
-                        .is_none_or(|next| next.unterminated && !next.text.contains("upported"));
-                    report.rows_cut = has_title && is_last && !text.starts_with("Weka");
                     Some(())
                 }
                 None => read_pair(text, line, &mut report, out)
@@ -120,7 +115,7 @@ impl Format for Gdscheck {
         if let (Some(file), Some(prompt)) = (file, &section.prompt) {
             report.file = Some(out.seen(prompt, file.to_owned()));
         }
-        out.emit(report);
+        out.emit(report.closed(section));
     }
 }
 
@@ -268,7 +263,10 @@ fn read_sentence(text: &str, line: &Line, report: &mut Gdscheck, out: &mut Reade
     } else if let Some(bridge) = text.strip_prefix("Found ACS enabled for switch ") {
         report.acs_bridges.push(out.seen(line, PciAddress::parse(bridge.trim())?));
     } else if let Some(outcome) = text.strip_prefix("Platform verification ") {
-        report.verified = Some(out.seen(line, outcome.starts_with("succ")));
+        // A word that was cut short says neither.
+        let succeeded = outcome.starts_with("succ");
+        report.verified =
+            Some(out.seen(line, Some(succeeded).filter(|_| succeeded || !"succ".starts_with(outcome))?));
     } else if text == "GDS register success" {
         report.file_registered = Some(out.span(line));
     } else if text == "GDS mode is enabled." || text.starts_with("nvidia_fs driver is not loaded, GDS would")

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Settings;
 use crate::artifacts::PciAddress;
+use crate::sections::{Line, Section};
 use crate::source::{Route, Seen, Span, Storage, Version};
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -20,7 +21,7 @@ pub struct Gdscheck {
     pub arch: Option<Seen<String>>,
     pub config_path: Option<Seen<String>>,
     pub rows: Vec<Seen<Row>>,
-    /// Whether the report stops among the rows, so that later ones may be missing.
+    /// Whether rows may be missing, so that those shown say nothing of storage in general.
     pub rows_cut: bool,
     pub rdma: UserspaceRdma,
     pub settings: Settings,
@@ -43,6 +44,42 @@ pub struct Gdscheck {
     /// From `-f`: the file that was checked, and the line that says it was registered.
     pub file: Option<Seen<String>>,
     pub file_registered: Option<Span>,
+}
+
+impl Gdscheck {
+    /// The report, once all of it that `section` holds is read, with what may have been cut from it.
+    pub(super) fn closed(mut self, section: &Section) -> Gdscheck {
+        if self.may_lack_p2pdma_row(section) {
+            self.rows.retain(|row| row.storage != Storage::Nvme || !row.routes.is_empty());
+        }
+        let Some(last_row) = self.rows.last().map(|row| row.span.line()) else { return self };
+        // Every release lists NVMe first, and WEKA and userspace RDMA last. Settings follow them.
+        let settings =
+            section.lines.iter().find(|line| line.number >= last_row && line.text.contains("properties."));
+        let end = self.line_of(Storage::Weka).or(self.rdma.supported.as_ref().map(|row| row.span.line()));
+        let end = end.or(settings.map(|line| line.number));
+        self.rows_cut = section.is_filtered() && self.line_of(Storage::Nfs).is_none()
+            || self.line_of(Storage::Nvme).zip(end).is_none_or(|(first, last)| {
+                section.lines.iter().any(|line| (first..last).contains(&line.number) && line.is_elision())
+            });
+        self
+    }
+
+    /// Whether P2PDMA is turned on and the report begins just below where its row would be. Releases
+    /// 1.13 to 1.15 print `NVMe : Unsupported` under `NVMe P2PDMA : Supported`.
+    fn may_lack_p2pdma_row(&self, section: &Section) -> bool {
+        let has_top = self.release.is_some()
+            || self.rows.iter().any(|row| row.p2pdma_only)
+            || section.lines.iter().any(|line| line.text.contains("DRIVER CONFIGURATION"));
+        let mut pairs = section.lines.iter().filter_map(Line::key_value);
+        !has_top
+            && pairs.clone().any(|pair| pair == ("NVMe", "Unsupported"))
+            && pairs.any(|pair| pair == ("properties.use_pci_p2pdma", "true"))
+    }
+
+    fn line_of(&self, storage: Storage) -> Option<u64> {
+        self.rows.iter().find(|row| row.storage == storage).map(|row| row.span.line())
+    }
 }
 
 /// A row of DRIVER CONFIGURATION.

@@ -132,6 +132,18 @@ fn entries(text: &str) -> Vec<&str> {
     }
 }
 
+/// Whether a listing of one name to a line stops at the very place of the nodes. In most locales
+/// they come straight after nvidiactl, and before nvidia-modeset and nvidia-uvm.
+fn may_stop_before_nodes(section: &Section) -> bool {
+    let has_later_name = section
+        .lines
+        .iter()
+        .any(|line| line.text.contains("nvidia-uvm") || line.text.contains("nvidia-modeset"));
+    let mut rest = section.content().skip_while(|line| !line.text.contains("nvidiactl"));
+    let is_one_to_a_line = rest.next().is_some_and(|line| entries(line.trimmed()).len() == 1);
+    !section.whole && !has_later_name && is_one_to_a_line && rest.count() < 2
+}
+
 /// The evidence that a listing which would have shown the nodes does not.
 fn lacks_nodes(section: &Section, listing: &DeviceListing, out: &mut Reader) -> Option<Seen<usize>> {
     let covers = |arg: &String| {
@@ -144,7 +156,10 @@ fn lacks_nodes(section: &Section, listing: &DeviceListing, out: &mut Reader) -> 
         Some(step) => {
             let is_answer = listing.gpu.is_some() || step.is_filtered() && section.content().next().is_none();
             let is_listed = step.args().iter().any(covers) && section.would_show(step, "nvidia-fs0");
-            (is_answer && is_listed).then(|| out.prompt(section)).flatten().map(|span| Seen::new(0, &span))
+            (is_answer && is_listed && !may_stop_before_nodes(section))
+                .then(|| out.prompt(section))
+                .flatten()
+                .map(|span| Seen::new(0, &span))
         }
         // A listing that has the nodes which sort on either side of them would have them too.
         None => {

@@ -24,6 +24,14 @@ pub struct Kallsyms {
     pub p2pdma: Option<Seen<bool>>,
 }
 
+impl Kallsyms {
+    /// Whether a line starts with a symbol's address.
+    pub fn is_symbol(text: &str) -> bool {
+        let address = text.split(' ').next().unwrap_or_default();
+        address.len() == 16 && address.bytes().all(|byte| byte.is_ascii_hexdigit())
+    }
+}
+
 impl Format for Kallsyms {
     const INFO: &'static Info = &Info {
         name: "kallsyms",
@@ -36,26 +44,28 @@ impl Format for Kallsyms {
     };
 
     fn parse(section: &Section, out: &mut Reader) {
-        let is_symbol = |text: &str| {
-            text.split(' ')
-                .next()
-                .is_some_and(|address| address.len() == 16 && address.bytes().all(|b| b.is_ascii_hexdigit()))
-        };
-        let symbols: Vec<_> = section.content().filter(|line| is_symbol(line.trimmed())).collect();
+        let symbols: Vec<_> = section.content().filter(|line| Kallsyms::is_symbol(line.trimmed())).collect();
         let relevant: Vec<_> = symbols.iter().filter(|line| line.text.contains("_ops")).collect();
         let step = Self::INFO.asking(section);
         if symbols.is_empty() && (step.is_none() || section.content().next().is_some()) {
             return;
         }
+        // The kernel's symbols come first, and then those of modules, the latest first. So the
+        // table is all there only if it has the kernel's start and goes on into the modules.
+        let is_whole = symbols.len() > 10_000
+            && symbols.iter().any(|line| line.text.ends_with(" _stext") || line.text.ends_with(" _text"))
+            && symbols.last().is_some_and(|line| line.trimmed().ends_with(']'))
+            && !section.is_cut()
+            && !section.is_elided();
         let mut state = |name: &str| match relevant
             .iter()
             .find(|line| line.text.split_whitespace().nth(2).is_some_and(|symbol| symbol.ends_with(name)))
         {
             Some(line) => Some(out.seen(line, true)),
             None => {
-                let is_whole = symbols.len() > 10_000 && !section.is_cut();
                 let listing = section.prompt.as_ref().or(symbols.first().copied().filter(|_| is_whole))?;
-                step.map_or(is_whole, |step| section.would_show(step, name)).then(|| out.seen(listing, false))
+                let grep = step.filter(|step| step.is_filtered());
+                grep.map_or(is_whole, |grep| section.would_show(grep, name)).then(|| out.seen(listing, false))
             }
         };
         let mut kallsyms = Kallsyms { p2pdma: state("p2pdma_pgmap_ops"), ..Kallsyms::default() };

@@ -1,5 +1,7 @@
 //! Loaded kernel modules, from lsmod or /proc/modules, whole or grepped.
 
+use std::collections::BTreeSet;
+
 use nom::Parser;
 use nom::bytes::complete::take_while1;
 use nom::character::complete::{digit1, space1};
@@ -9,7 +11,7 @@ use serde::Serialize;
 
 use crate::artifacts::tokens::word;
 use crate::artifacts::{Format, Info, Probe, Reader};
-use crate::sections::Section;
+use crate::sections::{Line, Section};
 use crate::source::Seen;
 
 /// The modules that bear on GDS. A listing's other rows are not kept.
@@ -33,6 +35,22 @@ pub const WATCHED: [&str; 19] = [
     "mlx_compat",
     "mlx5_core",
     "ib_core",
+];
+
+/// Modules that are loaded early in the boot, to find the root file system or by systemd.
+const LOADED_AT_BOOT: &str = "ahci autofs4 btrfs dm_mod efivarfs ext4 fuse ip_tables libata megaraid_sas mpt3sas \
+    nvme_core scsi_mod sd_mod virtio_blk virtio_net virtio_scsi wmi x_tables xfs";
+/// Modules with one that they need, and that is therefore loaded before them.
+const NEEDS: [(&str, &str); 9] = [
+    ("nvidia_fs", "nvidia"),
+    ("nvidia_peermem", "nvidia"),
+    ("nv_peer_mem", "nvidia"),
+    ("rpcrdma", "sunrpc"),
+    ("nfs", "sunrpc"),
+    ("nvme_rdma", "rdma_cm"),
+    ("lustre", "lnet"),
+    ("ko2iblnd", "lnet"),
+    ("beegfs", "rdma_cm"),
 ];
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -70,12 +88,15 @@ impl Format for Modules {
         // Anything else that the command printed is an error, and then nothing was listed.
         let is_answer = !rows.is_empty()
             || section.content().next().is_none() && step.is_some_and(|step| step.is_filtered());
-        let is_unfiltered = (header.is_some() && rows.len() > 3 || rows.len() > 40)
+        let is_unfiltered = (header.is_some() && rows.len() > 3
+            || rows.len() > 40 && lists_every_user(&rows))
             && !section.is_elided()
             && !section.is_cut();
         let listing = section.prompt.as_ref().filter(|_| step.is_some()).or(header).or(rows.first().copied());
         for name in WATCHED {
-            let would_show = step.map_or(is_unfiltered, |step| section.would_show(step, name));
+            let is_far_enough = section.whole || section.is_filtered() || reaches_below(&rows, name);
+            let would_show =
+                is_far_enough && step.map_or(is_unfiltered, |step| section.would_show(step, name));
             if let Some(listing) =
                 listing.filter(|_| is_answer && would_show && modules.state(name).is_none())
             {
@@ -95,6 +116,21 @@ impl Modules {
         };
         find(&self.loaded, true).or_else(|| find(&self.absent, false))
     }
+}
+
+/// Whether a listing goes on past the place where `module` would be. The latest module comes
+/// first, so a listing that lost its end shows nothing about those that were loaded earlier.
+fn reaches_below(rows: &[&Line], module: &str) -> bool {
+    let mut names = rows.iter().filter_map(|line| row(line.trimmed())).map(|(name, _)| name);
+    names.any(|name| NEEDS.contains(&(module, name)) || LOADED_AT_BOOT.split(' ').any(|early| early == name))
+}
+
+/// Whether each module that uses another has a row. One that has none was cut from the top.
+fn lists_every_user(rows: &[&Line]) -> bool {
+    let rows: Vec<(&str, &str)> = rows.iter().filter_map(|line| row(line.trimmed())).collect();
+    let names: BTreeSet<&str> = rows.iter().map(|(name, _)| *name).collect();
+    let mut users = rows.iter().flat_map(|(_, users)| users.split(','));
+    users.all(|user| !user.starts_with(char::is_alphabetic) || names.contains(user))
 }
 
 /// `NAME SIZE USES [USERS]`.

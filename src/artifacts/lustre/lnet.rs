@@ -67,8 +67,7 @@ impl Format for Lnet {
         let step = Self::INFO.asking(section);
         let is_list = step.is_some_and(|step| step.has("list_nids")) || out.file_name() == "lctl_list_nids";
         let is_narrowed = section.is_filtered() || step.is_some_and(|step| step.option("--net").is_some());
-        let mut lnet =
-            Lnet { whole: !is_narrowed && !section.is_elided() && !section.is_cut(), ..Lnet::default() };
+        let mut lnet = Lnet::default();
         let (mut in_net, mut in_totals) = (false, false);
         for line in section.content() {
             let (key, value) = line.key_value().unwrap_or(("", line.trimmed()));
@@ -94,7 +93,31 @@ impl Format for Lnet {
                 _ => {}
             }
         }
+        let is_intact = !is_narrowed && !section.is_elided() && !section.is_cut();
+        lnet.whole = is_intact && (is_list || lnet.has_both_ends(section));
         out.emit(lnet);
+    }
+}
+
+impl Lnet {
+    /// Whether a listing of `lnetctl net show` begins and ends as a whole one does. It begins with
+    /// the loopback, and every network but that ends with its interfaces.
+    fn has_both_ends(&self, section: &Section) -> bool {
+        let (Some(first), Some(last)) = (self.interfaces.first(), self.interfaces.last()) else {
+            return false;
+        };
+        let mut after_last = section.content().filter(|line| line.number > last.nid.span.line());
+        let begins_another = after_last.any(|line| line.trimmed().starts_with('-'));
+        let has_top = first.network == Network::Lo || section.content().any(|line| line.trimmed() == "net:");
+        // Where it stops after the loopback, only the prompt that follows shows that it is whole.
+        let has_end = match last.network {
+            Network::Lo => false,
+            _ => last.up.is_some() || last.netdev.is_some(),
+        };
+        // lnetctl prints each status, so a listing with none was shortened to its NIDs on purpose.
+        let is_digest =
+            last.network != Network::Lo && self.interfaces.iter().all(|interface| interface.up.is_none());
+        !begins_another && (is_digest || has_top && (has_end || section.whole))
     }
 }
 

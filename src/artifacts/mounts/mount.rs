@@ -43,9 +43,17 @@ impl Options {
             None => (item.to_owned(), None),
         };
         // A list that was wrapped has gained spaces.
-        let items: Vec<_> = items.map(|text| text.replace(' ', "")).filter(|text| !text.is_empty()).collect();
+        let mut items: Vec<_> =
+            items.map(|text| text.replace(' ', "")).filter(|text| !text.is_empty()).collect();
         let is_elided = items.iter().any(|item| item.contains("...") || item.contains('…'));
-        Options { items: items.iter().map(|text| item(text)).collect(), whole: whole && !is_elided }
+        // ext4 has no mode that `ordered` begins with, so such a value was cut short.
+        let is_cut = items
+            .pop_if(|last| last.len() > 1 && last != "data=ordered" && "data=ordered".starts_with(&last[..]))
+            .is_some();
+        Options {
+            items: items.iter().map(|text| item(text)).collect(),
+            whole: whole && !is_elided && !is_cut,
+        }
     }
 
     pub fn has(&self, key: &str) -> bool {

@@ -6,11 +6,11 @@ use nom::character::complete::{char, digit1, space1};
 use nom::sequence::{preceded, terminated};
 use serde::Serialize;
 
-use super::mount::unescape;
+use super::mount::{is_under, unescape};
 use super::{Mount, Options, findmnt, fstab};
 use crate::artifacts::tokens::{self, word};
 use crate::artifacts::{Format, Info, Probe, Reader};
-use crate::sections::Section;
+use crate::sections::{Line, Section};
 use crate::source::{Seen, Storage};
 
 #[derive(Debug, Clone, Serialize)]
@@ -103,13 +103,31 @@ impl Format for MountTable {
                 && has("/proc")
                 && !is_narrowed
                 && !section.is_elided()
-                && !section.is_cut();
+                && !section.is_cut()
+                && (section.whole || !stops_early(&table, &lines));
             let (first, last) =
                 (table.mounts[0].span.line(), table.mounts[table.mounts.len() - 1].span.line());
             out.link_cited();
             out.emit_lines(table, first, last);
         }
     }
+}
+
+/// Whether a table stops inside a row, even though an editor then put a line feed after it, or among
+/// the kernel's file systems, which a node mounts before /run and before any storage.
+fn stops_early(table: &MountTable, lines: &[Line]) -> bool {
+    let Some(last) = table.mounts.last() else { return false };
+    let rest = &lines[lines.partition_point(|line| line.number <= last.span.line())..];
+    let is_start_of_row = |line: &Line| {
+        let words: Vec<&str> = line.text.split_whitespace().collect();
+        matches!(words[..], [_] | [_, "o" | "on", ..]) || words.iter().take(5).any(|word| word.contains('/'))
+    };
+    let is_node_before_run =
+        !table.mounts.iter().any(|mount| mount.target == "/run" || mount.fstype == "overlay");
+    let is_kernels = ["/sys", "/dev"].iter().any(|folder| is_under(&last.target, folder));
+    is_kernels && is_node_before_run
+        || table.form != Form::Findmnt && !last.options.whole
+        || matches!(rest, [only] if is_start_of_row(only))
 }
 
 fn is_continuation(open: &str, next: &str) -> bool {
@@ -166,7 +184,11 @@ fn mountinfo(text: &str, may_be_cut: bool) -> Option<Mount> {
     let (rest, (_, target, per_mount, _, fstype, source)) =
         (ids, field(), field(), separator, field(), field()).parse(text).ok()?;
     let all = format!("{per_mount},{}", rest.trim());
-    row(source, target, fstype, Options::parse(&all, !may_be_cut))
+    // Nothing closes this list. The kernel always names an NFS server's address in it, and nearly last.
+    let is_cut =
+        rest.trim().is_empty() || fstype.starts_with("nfs") && fstype != "nfsd" && !all.contains(",addr=");
+    let options = Options::parse(&all, !may_be_cut && !is_cut);
+    row(source, target, fstype, options)
 }
 
 /// `SOURCE TARGET FSTYPE OPTIONS 0 0`

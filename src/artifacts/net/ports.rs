@@ -95,8 +95,17 @@ impl Format for RdmaPorts {
         let step = Self::INFO.asking(section);
         let names_one = step.is_some_and(|step| step.args().iter().any(|arg| arg.contains('_')));
         let whole = !names_one && !section.is_filtered() && !section.is_elided() && !section.is_cut();
-        out.emit(RdmaPorts { ports, whole });
+        let has_top = step.is_some() || has_first_device(&ports);
+        // The link layer comes last of a port's lines, and the firmware's is printed only with them all.
+        let stops_in_port =
+            ports.last().is_some_and(|port| port.firmware.is_some() && port.link_layer.is_none());
+        out.emit(RdmaPorts { ports, whole: whole && has_top && (section.whole || !stops_in_port) });
     }
+}
+
+/// Devices are numbered from 0, so a listing with only later ones has lost its top.
+fn has_first_device(ports: &[RdmaPort]) -> bool {
+    ports.iter().any(|port| port.device.strip_prefix("mlx5_").and_then(number).is_none_or(|index| index == 0))
 }
 
 fn named(device: &str, number: u64) -> RdmaPort {
