@@ -5,6 +5,7 @@
 
 mod format;
 mod glued;
+mod hearsay;
 mod reader;
 mod registry;
 

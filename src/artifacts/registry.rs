@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use super::literals::Literals;
 use super::{
-    Format, Info, Reader, bench, clients, gds, glued, host, k8s, log, lustre, manifest, mounts, net, nfs, pci,
+    Format, Info, Reader, bench, clients, gds, glued, hearsay, host, k8s, log, lustre, manifest, mounts, net,
+    nfs, pci,
 };
 use crate::sections::{self, Section};
 use crate::source::ArtifactKind;
@@ -112,11 +113,12 @@ pub fn info_of(kind: ArtifactKind) -> Option<&'static Info> {
 
 /// Reads a whole file.
 pub fn read_text(text: &str, out: &mut Reader) {
-    if is_source_code(text) {
-        return;
-    }
-    let mut sections = sections::split(text);
-    if sections.is_empty() {
+    let mut lines = sections::lines(text);
+    let passages = hearsay::passages(&lines, out);
+    hearsay::note(&passages, out);
+    lines.retain(|line| !hearsay::covers(&passages, line.number));
+    let mut sections = sections::split_lines(lines);
+    if sections.is_empty() && passages.is_empty() {
         sections.push(Section::default());
     }
     for section in &sections {
@@ -151,13 +153,6 @@ pub(super) fn read_section(section: &Section, out: &mut Reader) {
             (entry.parse)(section, out);
         }
     }
-}
-
-/// Scripts and programs are full of the messages that they print or look for.
-fn is_source_code(text: &str) -> bool {
-    let mut head = text.lines().take(60);
-    text.starts_with("#!")
-        || head.any(|line| line.starts_with("#include <") || line.starts_with("#include \""))
 }
 
 /// The models of one format in a text.

@@ -18,8 +18,10 @@ mod wraps;
 pub use command::{Command, Step};
 pub use hosts::{leading_host, syslog_prefix};
 pub use line::{Line, strip_escapes};
+pub use prompt::parse as parse_prompt;
 pub use remote::{Place, PodRef, Runtime};
-pub use split::split;
+pub use repair::lines;
+pub use split::{split, split_lines};
 
 /// One command's output, or a stretch of text whose command is not shown.
 #[derive(Debug, Clone, Default)]

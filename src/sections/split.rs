@@ -5,7 +5,10 @@ use super::shell::Variables;
 use super::{Command, Line, Place, Runtime, Section, header, hosts, repair};
 
 pub fn split(text: &str) -> Vec<Section<'_>> {
-    let mut lines = repair::lines(text);
+    split_lines(repair::lines(text))
+}
+
+pub fn split_lines(mut lines: Vec<Line<'_>>) -> Vec<Section<'_>> {
     let mut prefixes: Vec<Option<Place>> = lines.iter_mut().map(hosts::strip_prefix).collect();
     let mut session = Session::default();
     let mut starts = vec![(0, 0, Section::default())];
