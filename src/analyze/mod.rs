@@ -3,6 +3,7 @@
 mod error;
 mod ingest;
 mod input;
+mod large;
 mod member;
 pub mod selftest;
 

@@ -5,13 +5,14 @@
 
 mod format;
 mod glued;
-mod hearsay;
 mod reader;
 mod registry;
+mod transcript;
 
 pub mod bench;
 pub mod clients;
 pub mod gds;
+pub mod hearsay;
 pub mod host;
 pub mod k8s;
 pub mod layout;
@@ -28,8 +29,9 @@ pub mod units;
 
 pub use format::{Artifact, Checked, CommandLine, Format, Info, ManifestRow, Origin, Probe};
 pub use reader::{Parsed, Reader};
-pub use registry::{FORMATS, info_of, read_text};
+pub use registry::{FORMATS, info_of};
 pub use tokens::PciAddress;
+pub use transcript::{Transcript, read_text};
 
 #[cfg(test)]
 pub use registry::parse_all;

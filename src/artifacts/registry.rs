@@ -4,10 +4,9 @@ use std::sync::LazyLock;
 
 use super::literals::Literals;
 use super::{
-    Format, Info, Reader, bench, clients, gds, glued, hearsay, host, k8s, log, lustre, manifest, mounts, net,
-    nfs, pci,
+    Format, Info, Reader, bench, clients, gds, glued, host, k8s, log, lustre, manifest, mounts, net, nfs, pci,
 };
-use crate::sections::{self, Section};
+use crate::sections::Section;
 use crate::source::ArtifactKind;
 
 pub struct Registered {
@@ -111,28 +110,9 @@ pub fn info_of(kind: ArtifactKind) -> Option<&'static Info> {
     FORMATS.iter().map(|entry| entry.info).find(|info| info.kind() == kind)
 }
 
-/// Reads a whole file.
-pub fn read_text(text: &str, out: &mut Reader) {
-    let mut lines = sections::lines(text);
-    let passages = hearsay::passages(&lines, out);
-    hearsay::note(&passages, out);
-    lines.retain(|line| !hearsay::covers(&passages, line.number));
-    let mut sections = sections::split_lines(lines);
-    if sections.is_empty() && passages.is_empty() {
-        sections.push(Section::default());
-    }
-    for section in &sections {
-        let before = out.emitted().len();
-        out.begin(section);
-        // A message inside a manifest is an argument or an annotation, and was not logged.
-        let rest = k8s::read_documents(section, out);
-        let section = rest.as_ref().unwrap_or(section);
-        read_section(section, out);
-        out.begin(section);
-        log::read_section(section, out);
-        out.begin(section);
-        host::FailedCommand::note(section, before, FORMATS.iter().map(|entry| entry.info), out);
-    }
+/// Whether a line holds any format's marker.
+pub(super) fn has_marker(line: &str) -> bool {
+    !MARKERS.0.find(line).is_empty()
 }
 
 /// Runs the parser of each format that the section may hold. Logs are read apart.
@@ -160,6 +140,6 @@ pub(super) fn read_section(section: &Section, out: &mut Reader) {
 pub fn parse_all<F: Format + Clone>(text: &str) -> Vec<F> {
     let messages = log::MessageSet::new(Vec::new());
     let mut out = Reader::new(&"input".into(), &messages);
-    read_text(text, &mut out);
+    super::read_text(text, &mut out);
     out.finish().artifacts.iter().filter_map(|artifact| artifact.model::<F>().cloned()).collect()
 }

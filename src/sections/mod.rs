@@ -7,6 +7,7 @@ mod command;
 mod header;
 mod hosts;
 mod line;
+mod opening;
 mod prompt;
 mod remote;
 mod repair;
@@ -18,10 +19,11 @@ mod wraps;
 pub use command::{Command, Step};
 pub use hosts::{leading_host, syslog_prefix};
 pub use line::{Line, strip_escapes};
+pub use opening::opening_length;
 pub use prompt::parse as parse_prompt;
 pub use remote::{Place, PodRef, Runtime};
-pub use repair::lines;
-pub use split::{split, split_lines};
+pub use repair::{lines, numbered_lines};
+pub use split::{Ending, Splitter, split};
 
 /// One command's output, or a stretch of text whose command is not shown.
 #[derive(Debug, Clone, Default)]

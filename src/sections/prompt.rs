@@ -1,5 +1,8 @@
 //! Recognises shell prompts.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_till1, take_while1};
 use nom::character::complete::{char, one_of, space0, space1};
@@ -98,6 +101,14 @@ fn sigil(text: &str) -> IResult<&str, Prompt<'_>> {
     let arrow = recognize((char('➜'), space1, take_till(|c| c == ' ')));
     let (rest, _) = terminated(alt((tag("$"), tag("❯"), arrow)), end).parse(text)?;
     Ok((rest, Prompt::default()))
+}
+
+/// Whether a line that starts with this word could be a command that was pasted without its prompt.
+pub fn may_start_command(word: &str) -> bool {
+    static KNOWN: LazyLock<BTreeSet<&str>> = LazyLock::new(|| PROGRAMS.split(' ').collect());
+    word.starts_with("./")
+        || word.starts_with("CUFILE_")
+        || word.rsplit('/').next().is_some_and(|name| KNOWN.contains(name))
 }
 
 /// A root prompt, a shell trace, or a command pasted without its prompt.

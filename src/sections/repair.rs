@@ -15,11 +15,12 @@ const ENTITIES: [(&str, &str); 8] = [
     ("\\_", "_"),
 ];
 
-/// Splits a file into repaired lines.
-pub fn lines(text: &str) -> Vec<Line<'_>> {
+/// Splits a text into repaired lines. `lines_before` lines of its file come before it.
+pub fn lines(text: &str, lines_before: u64) -> Vec<Line<'_>> {
     let separator = if text.trim_end().contains('\n') || !text.contains('\r') { '\n' } else { '\r' };
     let pieces = text.split_terminator(separator).map(|piece| piece.trim_end_matches('\r'));
-    let mut lines: Vec<Line> = (1..).zip(pieces).map(|(n, piece)| Line::new(n, piece)).collect();
+    let mut lines: Vec<Line> =
+        (lines_before + 1..).zip(pieces).map(|(n, piece)| Line::new(n, piece)).collect();
     if let Some(last) = lines.last_mut() {
         last.unterminated = !text.ends_with(['\n', '\r']);
     }
@@ -27,8 +28,15 @@ pub fn lines(text: &str) -> Vec<Line<'_>> {
     wraps::rejoin(lines)
 }
 
+/// Repairs lines that were picked from a file, each with its number.
+pub fn numbered_lines<'a>(picked: impl Iterator<Item = (u64, &'a str)>) -> Vec<Line<'a>> {
+    let mut lines: Vec<Line> = picked.map(|(number, text)| Line::new(number, text)).collect();
+    lines.retain_mut(repair);
+    wraps::rejoin(lines)
+}
+
 /// Repairs one line. Returns false for a line that is only decoration.
-fn repair(line: &mut Line) -> bool {
+pub(super) fn repair(line: &mut Line) -> bool {
     if !line.text.is_ascii() {
         line.text = line.text.chars().filter_map(plain_character).collect();
     }

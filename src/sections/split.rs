@@ -4,48 +4,76 @@ use super::prompt::{self, Prompt};
 use super::shell::Variables;
 use super::{Command, Line, Place, Runtime, Section, header, hosts, repair};
 
+/// A command can go on over lines that end in a backslash.
+const MAX_OPENING_LINES: usize = 32;
+
+/// The sections of a whole file.
 pub fn split(text: &str) -> Vec<Section<'_>> {
-    split_lines(repair::lines(text))
+    Splitter::default().split(repair::lines(text, 0), Ending::EndOfFile)
 }
 
-pub fn split_lines(mut lines: Vec<Line<'_>>) -> Vec<Section<'_>> {
-    let mut prefixes: Vec<Option<Place>> = lines.iter_mut().map(hosts::strip_prefix).collect();
-    let mut session = Session::default();
-    let mut starts = vec![(0, 0, Section::default())];
-    let mut at = 0;
-    while at < lines.len() {
-        match session.opening(&lines[at..]) {
-            Some((length, section)) => {
-                starts.push((at, at + length, section));
-                at += length;
+/// What comes after some lines.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// Another command, so that the last one's output is all there.
+    Command,
+    EndOfFile,
+}
+
+/// Splits one file, in as many parts as it comes in.
+#[derive(Default)]
+pub struct Splitter {
+    session: Session,
+}
+
+impl Splitter {
+    /// The section that the first of these lines would open, with its place and without its lines.
+    pub fn opened_by<'a>(&self, lines: &[Line<'a>]) -> Option<Section<'a>> {
+        let mut head: Vec<Line> = lines.iter().take(MAX_OPENING_LINES).cloned().collect();
+        head.iter_mut().for_each(|line| drop(hosts::strip_prefix(line)));
+        head.first()?;
+        self.session.clone().opening(&head).map(|(_, section)| section)
+    }
+
+    /// Splits the next part, which begins at a command unless it is the first.
+    pub fn split<'a>(&mut self, mut lines: Vec<Line<'a>>, ending: Ending) -> Vec<Section<'a>> {
+        let mut prefixes: Vec<Option<Place>> = lines.iter_mut().map(hosts::strip_prefix).collect();
+        let mut starts = vec![(0, 0, Section::default())];
+        let mut at = 0;
+        while at < lines.len() {
+            match self.session.opening(&lines[at..]) {
+                Some((length, section)) => {
+                    starts.push((at, at + length, section));
+                    at += length;
+                }
+                None => at += 1,
             }
-            None => at += 1,
         }
+        // A list of commands with no output anywhere is an instruction, and shows nothing.
+        let mut has_output = false;
+        let mut sections = Vec::new();
+        let mut is_followed = ending == Ending::Command;
+        for (start, body, mut section) in starts.into_iter().rev() {
+            section.lines = lines.split_off(body);
+            section.whole &= is_followed;
+            has_output |= section.command.is_some() && section.content().next().is_some();
+            sections.extend(hosts::by_place(section, prefixes.split_off(body)).into_iter().rev());
+            lines.truncate(start);
+            prefixes.truncate(start);
+            is_followed = true;
+        }
+        sections.reverse();
+        let is_recorded = |section: &Section| section.place.is_some();
+        if !has_output && !sections.iter().any(is_recorded) {
+            sections.iter_mut().for_each(|section| section.whole = false);
+        }
+        sections.retain(|section| section.command.is_some() || !section.lines.is_empty());
+        sections
     }
-    // A list of commands with no output anywhere is an instruction, and shows nothing.
-    let mut has_output = false;
-    let mut sections = Vec::new();
-    let mut is_followed = false;
-    for (start, body, mut section) in starts.into_iter().rev() {
-        section.lines = lines.split_off(body);
-        section.whole &= is_followed;
-        has_output |= section.command.is_some() && section.content().next().is_some();
-        sections.extend(hosts::by_place(section, prefixes.split_off(body)).into_iter().rev());
-        lines.truncate(start);
-        prefixes.truncate(start);
-        is_followed = true;
-    }
-    sections.reverse();
-    let is_recorded = |section: &Section| section.place.is_some();
-    if !has_output && !sections.iter().any(is_recorded) {
-        sections.iter_mut().for_each(|section| section.whole = false);
-    }
-    sections.retain(|section| section.command.is_some() || !section.lines.is_empty());
-    sections
 }
 
 /// What the prompts so far have established.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Session {
     variables: Variables,
     /// The host of the last prompt that named one.

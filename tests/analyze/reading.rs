@@ -2,6 +2,7 @@
 
 mod damage;
 mod hearsay;
+mod large;
 
 use gdsdoctor::Report;
 use serde_json::Value;

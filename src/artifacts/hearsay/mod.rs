@@ -74,7 +74,7 @@ fn is_output(line: &Line, out: &Reader) -> bool {
     if text.is_empty() || text.starts_with(['#', '"', '\'', '`', '|', '*', '-']) || is_quote(text) {
         return false;
     }
-    let has_stamp = is_mostly_log(text) || Entry::parse(text).pid.is_some();
+    let has_stamp = is_mostly_log(text.as_bytes()) || Entry::parse(text).pid.is_some();
     if has_stamp && text.starts_with(|c: char| c.is_ascii_digit() || c == '[')
         || sections::leading_host(text).is_some()
     {

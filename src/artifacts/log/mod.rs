@@ -4,6 +4,7 @@
 //! a count and the first and last line of each, for each run.
 
 mod entry;
+mod excerpts;
 mod failure;
 mod messages;
 mod model;
@@ -11,10 +12,12 @@ mod prose;
 mod runs;
 mod scan;
 mod stream;
+mod stretch;
 
 pub use entry::{Entry, Level};
 pub use failure::direction_in;
 pub use messages::{Known, MessageSet};
 pub use model::{ConsoleLog, CufileLog, Hits, KernelLog, Log, Run};
 pub(super) use scan::read_section;
-pub use stream::{Stream, is_mostly_log};
+pub use stream::Stream;
+pub use stretch::{Kind, Stretch, is_mostly_log, stretches};

@@ -1,117 +1,192 @@
-//! Scans a log that is too large to hold.
+//! Scans one command's output, or one log, that is too large to hold.
 //!
-//! Each chunk is searched for a few literals, and only the lines that hold one are parsed. A
+//! Each stretch is searched for a few literals, and only the lines that hold one are parsed. A
 //! search for every message's own text would fall off the vectorised path and be several times
 //! slower.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::{memchr, memchr_iter, memrchr};
 
+use super::excerpts::Excerpts;
 use super::scan::Scanner;
-use super::{Entry, MessageSet};
-use crate::artifacts::{Reader, registry};
+use super::stretch::{Kind, Stretch};
+use super::{Entry, KernelLog, Log, MessageSet};
+use crate::artifacts::hearsay::{self, Passage};
+use crate::artifacts::{Reader, Transcript};
 use crate::bundle::decode_line;
-use crate::sections::{Line, Place, Section, leading_host, strip_escapes};
-use crate::source::{FileName, LogSource};
+use crate::sections::{self, Place, Section, leading_host, strip_escapes};
+use crate::source::LogSource;
 
 /// cuFile's problems are all at these levels.
 const LOUD_LEVELS: [&str; 3] = ["ERROR", "WARN", "NOTICE"];
 /// What the gdscheck report and the statistics, which cuFile also logs, are found by.
-const REPORT_WORDS: [&str; 8] =
-    ["upported", ": compat", ": nvfs", ": p2pdma", ": c2c", "version:", "support OK", "posix="];
-const DRIVER_WORDS: [&str; 9] =
-    ["[pid=", "nvidia", "NVRM", "cuFile", "cufi", "GPUDirect", "DMAR", "iommu", "Lustre"];
-const MAX_REPORT_LINES: usize = 2000;
+const REPORT_WORDS: [&str; 13] = [
+    "upported",
+    ": compat",
+    ": nvfs",
+    ": p2pdma",
+    ": c2c",
+    "version:",
+    "support OK",
+    "GPU index",
+    "Found ACS",
+    "_compat_mode",
+    "posix=",
+    "STATS VERSION",
+    ": ok = ",
+];
+/// What the results and counters that a service wrote to syslog are found by.
+const RESULT_WORDS: [&str; 3] = ["IoType:", "io_state_err", "posix="];
+const DRIVER_WORDS: [&str; 10] =
+    ["[pid=", "nvidia", "NVRM", "cuFile", "cufi", "CU_FILE", "GPUDirect", "DMAR", "iommu", "Lustre"];
 const MAX_HOSTS: usize = 4096;
 
-/// Whether a text is a log and nothing else, so that the rest of its file can be streamed.
-pub fn is_mostly_log(head: &str) -> bool {
-    let is_entry = |line: &&str| Entry::parse(line).source.is_some() || leading_host(line).is_some();
-    head.lines().take(200).filter(is_entry).count() * 2 > head.lines().take(200).count()
+/// Finds the lines of one kind that are worth parsing.
+struct Gate {
+    /// `None` lets every line through, should the searcher be too large to build.
+    words: Option<AhoCorasick>,
+    /// Whether a line went through. The first does in any case, so that a log with no hit is
+    /// still seen as a log.
+    is_used: bool,
 }
 
-pub struct Stream<'a> {
-    messages: &'a MessageSet,
-    file: FileName,
-    gate: Option<AhoCorasick>,
-    scanners: BTreeMap<Option<String>, Scanner<'a>>,
-    report_lines: VecDeque<(u64, String)>,
-    lines_before: u64,
-}
-
-impl<'a> Stream<'a> {
-    /// `head` is the start of the text, and `lines_before` counts lines that were read otherwise.
-    pub fn new(head: &str, lines_before: u64, out: &Reader<'a>) -> Stream<'a> {
-        let is_cufile = |line: &&str| Entry::parse(line).source == Some(LogSource::Cufile);
-        let is_cufile_log =
-            head.lines().take(100).filter(is_cufile).count() * 2 > head.lines().take(100).count();
-        let mut words: Vec<&str> =
-            if is_cufile_log { [&LOUD_LEVELS[..], &REPORT_WORDS].concat() } else { DRIVER_WORDS.to_vec() };
-        let specs = out.messages.specs().iter().filter(|spec| match spec.from {
-            LogSource::Cufile => is_cufile_log && spec.verbose,
-            _ => !is_cufile_log,
+impl Gate {
+    fn new(for_cufile: bool, messages: &MessageSet) -> Gate {
+        let mut words: Vec<&str> = if for_cufile {
+            [&LOUD_LEVELS[..], &REPORT_WORDS].concat()
+        } else {
+            [&DRIVER_WORDS[..], &RESULT_WORDS].concat()
+        };
+        let specs = messages.specs().iter().filter(|spec| match spec.from {
+            LogSource::Cufile => for_cufile && spec.verbose,
+            _ => !for_cufile,
         });
         for text in specs.flat_map(|spec| spec.driver.as_ref().map_or(&spec.text[..], std::slice::from_ref)) {
             if !words.iter().any(|word| text.contains(word)) {
                 words.push(text);
             }
         }
-        Stream {
-            messages: out.messages,
-            file: out.file().clone(),
-            gate: AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(words).ok(),
-            scanners: BTreeMap::new(),
-            report_lines: VecDeque::new(),
-            lines_before,
+        Gate {
+            words: AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(words).ok(),
+            is_used: false,
         }
     }
 
-    /// Scans some whole lines.
-    pub fn feed(&mut self, chunk: &[u8]) {
-        let mut done = 0;
-        // The first line is read in any case, so that a log with no hit is still seen as a log.
-        let mut found = self.scanners.is_empty().then_some(0);
-        while let Some(at) =
-            found.take().or_else(|| Some(done + self.gate.as_ref()?.find(&chunk[done..])?.start()))
-        {
-            let start = memrchr(b'\n', &chunk[done..at]).map_or(done, |gap| done + gap + 1);
-            let end = memchr(b'\n', &chunk[at..]).map_or(chunk.len(), |gap| at + gap + 1);
-            self.lines_before += 1 + memchr_iter(b'\n', &chunk[done..start]).count() as u64;
-            self.read_line(&strip_escapes(decode_line(&chunk[start..end]).trim_end()));
+    /// An offset in the next line that goes through.
+    fn find(&mut self, bytes: &[u8]) -> Option<usize> {
+        match (&self.words, std::mem::replace(&mut self.is_used, true)) {
+            (Some(words), true) => Some(words.find(bytes)?.start()),
+            _ => (!bytes.is_empty()).then_some(0),
+        }
+    }
+}
+
+pub struct Stream<'a> {
+    /// The gates for cuFile's lines and for all others, each built when it is first needed.
+    gates: [Option<Gate>; 2],
+    scanners: BTreeMap<Option<String>, Scanner<'a>>,
+    excerpts: Excerpts,
+    hearsay: Vec<Passage>,
+    lines_before: u64,
+}
+
+impl<'a> Stream<'a> {
+    /// A stream that starts after `lines_before` lines. All lines without a time stamp are kept
+    /// for the parsers through line `keep_through`, and `hearsay` is passed over.
+    pub fn new(lines_before: u64, keep_through: u64, hearsay: Vec<Passage>) -> Stream<'a> {
+        let excerpts = Excerpts::new(keep_through);
+        Stream { gates: [None, None], scanners: BTreeMap::new(), excerpts, hearsay, lines_before }
+    }
+
+    /// Scans the next lines.
+    pub fn feed(&mut self, stretch: Stretch, out: &Reader<'a>) {
+        let Stretch { kind, bytes, lines } = stretch;
+        let (first, last) = (self.lines_before + 1, self.lines_before + lines);
+        if kind != Kind::Opening {
+            self.scan(stretch, out);
+        }
+        if matches!(kind, Kind::Plain | Kind::Opening) {
+            self.excerpts.add_plain(first, bytes, out);
+        } else {
+            let start = memrchr(b'\n', bytes.trim_ascii_end()).map_or(0, |at| at + 1);
+            self.excerpts.pass_log(last, if kind == Kind::Cufile { &bytes[start..] } else { &[] }, out);
+        }
+        self.lines_before = last;
+    }
+
+    fn scan(&mut self, Stretch { kind, bytes, .. }: Stretch, out: &Reader<'a>) {
+        let for_cufile = kind == Kind::Cufile;
+        let slot = usize::from(for_cufile);
+        let mut gate = self.gates[slot].take().unwrap_or_else(|| Gate::new(for_cufile, out.messages));
+        let (mut done, mut number) = (0, self.lines_before);
+        while let Some(at) = gate.find(&bytes[done..]).map(|offset| done + offset) {
+            let start = memrchr(b'\n', &bytes[done..at]).map_or(done, |gap| done + gap + 1);
+            let end = memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |gap| at + gap + 1);
+            number += 1 + memchr_iter(b'\n', &bytes[done..start]).count() as u64;
+            self.read_line(kind, number, &strip_escapes(decode_line(&bytes[start..end]).trim_end()), out);
             done = end;
         }
-        self.lines_before += memchr_iter(b'\n', &chunk[done..]).count() as u64;
+        self.gates[slot] = Some(gate);
     }
 
-    fn read_line(&mut self, raw: &str) {
+    fn read_line(&mut self, kind: Kind, number: u64, raw: &str, out: &Reader<'a>) {
+        if hearsay::covers(&self.hearsay, number) || hearsay::is_quote(raw) {
+            return;
+        }
         let (mut host, text) =
             leading_host(raw).map_or((None, raw), |(host, text)| (Some(host.to_owned()), text));
         if self.scanners.len() >= MAX_HOSTS && !self.scanners.contains_key(&host) {
             host = None;
         }
-        let is_own = host.is_none();
-        let scanner = self.scanners.entry(host).or_insert_with(|| Scanner::new(&self.file, self.messages));
+        let scanner = self.scanners.entry(host).or_insert_with(|| Scanner::new(out.file(), out.messages));
         let entry = Entry::parse(text);
-        let hits = scanner.hits(&entry, self.lines_before, raw);
-        if hits.is_empty() && is_own && raw.len() < 1024 && REPORT_WORDS.iter().any(|word| raw.contains(word))
-        {
-            if self.report_lines.len() == MAX_REPORT_LINES {
-                self.report_lines.pop_front();
-            }
-            self.report_lines.push_back((self.lines_before, raw.to_owned()));
+        let hits = scanner.hits(&entry, number, raw);
+        let words: &[&str] = match (kind, entry.source) {
+            (Kind::Cufile, _) | (_, Some(LogSource::Cufile)) => &REPORT_WORDS,
+            (Kind::Stamped, None) => &RESULT_WORDS,
+            _ => &[],
+        };
+        if hits.is_empty() && words.iter().any(|word| raw.contains(word)) {
+            self.excerpts.add_logged(number, raw);
         }
-        scanner.record(&entry, self.lines_before, raw, hits);
+        scanner.record(&entry, number, raw, hits);
     }
 
-    pub fn finish(self, out: &mut Reader) {
-        let lines = self.report_lines.iter().map(|(number, text)| Line::new(*number, text)).collect();
-        let reports = Section { lines, ..Section::default() };
-        registry::read_section(&reports, out);
+    /// Emits the logs and all else that was found, in the place of the command that printed them.
+    pub fn finish(self, transcript: &mut Transcript, out: &mut Reader<'a>) {
+        let kept = self.excerpts.finish(out);
+        hearsay::note(&self.hearsay, out);
+        let kept = kept.iter().filter(|(number, _)| !hearsay::covers(&self.hearsay, **number));
+        let lines = sections::numbered_lines(kept.map(|(number, text)| (*number, &text[..])));
+        let section = transcript.read_excerpts(lines, out);
+        let boot = section.step("journalctl").and_then(|step| step.option("-b")?.parse::<i32>().ok());
         for (host, scanner) in self.scanners {
-            out.begin(&Section { place: host.map(Place::Host), ..Section::default() });
-            scanner.finish(out);
+            // What a pod logs names the host that it runs on, and is still the pod's.
+            let host = host.filter(|_| !matches!(section.place, Some(Place::Pod(_))));
+            out.begin(&Section { place: host.map(Place::Host).or(section.place.clone()), ..section.clone() });
+            if boot.is_some_and(|boot| boot < 0) {
+                finish_earlier_boot(scanner, out);
+            } else {
+                scanner.finish(out);
+            }
+        }
+    }
+}
+
+/// Emits the kernel's part of a journal that was asked for a boot before the present one.
+fn finish_earlier_boot(scanner: Scanner, out: &mut Reader) {
+    let mut journal = Reader::new(out.file(), out.messages);
+    scanner.finish(&mut journal);
+    for artifact in journal.emitted() {
+        let (first, last) = (artifact.origin.first_line, artifact.origin.last_line);
+        if let Some(KernelLog(log)) = artifact.model() {
+            out.emit_lines(KernelLog(Log { earlier_boot: true, ..log.clone() }), first, last);
+        } else if let Some(log) = artifact.model::<super::CufileLog>() {
+            out.emit_lines(log.clone(), first, last);
+        } else if let Some(log) = artifact.model::<super::ConsoleLog>() {
+            out.emit_lines(log.clone(), first, last);
         }
     }
 }

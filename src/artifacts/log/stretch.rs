@@ -1,0 +1,111 @@
+//! Sorts the lines of a large file by their first bytes, at a few nanoseconds a line.
+
+use memchr::{memchr, memchr_iter};
+
+use crate::sections;
+
+/// A clock further into a line than this is a value in it, as in the output of `uname -a`.
+const MAX_CLOCK_OFFSET: usize = 24;
+/// cuFile's header is known by its pid, so a host's label or a file's name may stand before it.
+const MAX_HEADER_OFFSET: usize = 64;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Lines with cuFile's header.
+    Cufile,
+    /// Lines that begin with any other time stamp: the kernel's, syslog's or an application's.
+    Stamped,
+    /// Lines that may be any command's output.
+    Plain,
+    /// A prompt or a collector's header, which ends the output before it.
+    Opening,
+}
+
+/// Consecutive lines of one kind, or one opening.
+#[derive(Clone, Copy)]
+pub struct Stretch<'a> {
+    pub kind: Kind,
+    pub bytes: &'a [u8],
+    pub lines: u64,
+}
+
+/// Cuts some whole lines into stretches.
+pub fn stretches(chunk: &[u8]) -> Vec<Stretch<'_>> {
+    let mut found: Vec<Stretch> = Vec::new();
+    let (mut start, mut line_start, mut in_opening) = (0, 0, 0);
+    let unterminated = (!chunk.is_empty() && !chunk.ends_with(b"\n")).then_some(chunk.len());
+    for end in memchr_iter(b'\n', chunk).map(|at| at + 1).chain(unterminated) {
+        let continues_opening = in_opening > 0;
+        let kind = match stamp_of(&chunk[line_start..end]) {
+            _ if continues_opening => Kind::Opening,
+            Some(kind) => kind,
+            None => {
+                in_opening = sections::opening_length(&chunk[line_start..]);
+                if in_opening > 0 { Kind::Opening } else { Kind::Plain }
+            }
+        };
+        in_opening = in_opening.saturating_sub(1);
+        match found.last_mut() {
+            Some(open) if open.kind == kind && (kind != Kind::Opening || continues_opening) => {
+                (open.bytes, open.lines) = (&chunk[start..end], open.lines + 1)
+            }
+            _ => {
+                start = line_start;
+                found.push(Stretch { kind, bytes: &chunk[start..end], lines: 1 });
+            }
+        }
+        line_start = end;
+    }
+    found
+}
+
+/// Whether most of some lines have a time stamp.
+pub fn is_mostly_log(bytes: &[u8]) -> bool {
+    let lines = bytes.split(|byte| *byte == b'\n');
+    lines.clone().filter_map(stamp_of).count() * 2 > lines.count()
+}
+
+fn stamp_of(line: &[u8]) -> Option<Kind> {
+    // cuFile and syslog put the clock at a fixed place, and nearly all large logs are theirs.
+    let at = [12, 7, 11].into_iter().find(|at| is_clock(line, *at)).or_else(|| find_clock(line));
+    let Some(at) = at else { return has_uptime(line).then_some(Kind::Stamped) };
+    let after = line.get(at + 8..).unwrap_or_default();
+    if (3..=5).any(|gap| after.get(gap..).is_some_and(|rest| rest.starts_with(b"[pid="))) {
+        return Some(Kind::Cufile);
+    }
+    // kubectl and CI systems put `...Z ` before every line, whatever it is.
+    let fraction = after.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b'.').count();
+    match after[fraction..].strip_prefix(b"Z ") {
+        Some(rest) if at == 11 && !is_syslog(line) => stamp_after_prefix(rest),
+        _ => (at <= MAX_CLOCK_OFFSET && !line.starts_with(b"  ") && !line.starts_with(b"\t"))
+            .then_some(Kind::Stamped),
+    }
+}
+
+/// The stamp of what follows a prefix. Only the start is looked at, so that prefixes cannot nest deep.
+fn stamp_after_prefix(rest: &[u8]) -> Option<Kind> {
+    stamp_of(&rest[..rest.len().min(MAX_HEADER_OFFSET)])
+}
+
+fn is_syslog(line: &[u8]) -> bool {
+    str::from_utf8(line).ok().and_then(sections::syslog_prefix).is_some()
+}
+
+fn find_clock(line: &[u8]) -> Option<usize> {
+    let colons = memchr_iter(b':', &line[..line.len().min(MAX_HEADER_OFFSET)]);
+    colons.filter_map(|colon| colon.checked_sub(2)).find(|at| is_clock(line, *at))
+}
+
+/// Whether `HH:MM:SS` stands at `at`, and is not the middle of a hardware address.
+fn is_clock(line: &[u8], at: usize) -> bool {
+    let Some([h, i, b':', m, n, b':', s, t]) = line.get(at..at + 8) else { return false };
+    [h, i, m, n, s, t].iter().all(|byte| byte.is_ascii_digit()) && (at == 0 || b" T[".contains(&line[at - 1]))
+}
+
+/// `[   12.004318]`
+fn has_uptime(line: &[u8]) -> bool {
+    let inside = line.strip_prefix(b"[").and_then(|rest| rest.get(..memchr(b']', rest)?));
+    inside.is_some_and(|time| {
+        time.contains(&b'.') && time.iter().all(|b| b.is_ascii_digit() || b" .+".contains(b))
+    })
+}

@@ -1,0 +1,60 @@
+//! Takes a file's text to its parsers, whole or a part at a time.
+
+use super::{FORMATS, Reader, hearsay, host, k8s, log, registry};
+use crate::sections::{self, Ending, Line, Section, Splitter};
+
+/// Reads a whole file.
+pub fn read_text(text: &str, out: &mut Reader) {
+    Transcript::default().read(text, 0, Ending::EndOfFile, out);
+}
+
+/// One file. What its prompts establish, such as the host, holds from one part to the next.
+#[derive(Default)]
+pub struct Transcript {
+    splitter: Splitter,
+}
+
+impl Transcript {
+    /// Reads the part of the file that follows `lines_before` lines.
+    pub fn read(&mut self, text: &str, lines_before: u64, ending: Ending, out: &mut Reader) {
+        let lines = sections::lines(text, lines_before);
+        // That a file is empty can be a finding, so its parsers are asked all the same.
+        let sections =
+            if lines.is_empty() { vec![Section::default()] } else { self.split(lines, ending, out) };
+        for section in &sections {
+            let before = out.emitted().len();
+            let rest = read_formats(section, out);
+            let section = rest.as_ref().unwrap_or(section);
+            out.begin(section);
+            log::read_section(section, out);
+            out.begin(section);
+            host::FailedCommand::note(section, before, FORMATS.iter().map(|entry| entry.info), out);
+        }
+    }
+
+    /// Reads what was kept of one command's streamed output, whose logs are scanned apart.
+    /// Returns the section that the command opens, without lines.
+    pub(super) fn read_excerpts<'a>(&mut self, lines: Vec<Line<'a>>, out: &mut Reader) -> Section<'a> {
+        let opened = self.splitter.opened_by(&lines).unwrap_or_default();
+        for section in &self.split(lines, Ending::EndOfFile, out) {
+            read_formats(section, out);
+        }
+        opened
+    }
+
+    fn split<'a>(&mut self, mut lines: Vec<Line<'a>>, ending: Ending, out: &mut Reader) -> Vec<Section<'a>> {
+        let passages = hearsay::passages(&lines, out);
+        hearsay::note(&passages, out);
+        lines.retain(|line| !hearsay::covers(&passages, line.number));
+        self.splitter.split(lines, ending)
+    }
+}
+
+/// Reads all but logs. Returns the section without its Kubernetes objects, if it has any, because
+/// a message inside a manifest is an argument or an annotation, and was not logged.
+pub(super) fn read_formats<'a>(section: &Section<'a>, out: &mut Reader) -> Option<Section<'a>> {
+    out.begin(section);
+    let rest = k8s::read_documents(section, out);
+    registry::read_section(rest.as_ref().unwrap_or(section), out);
+    rest
+}

@@ -1,0 +1,89 @@
+//! Files that are too large to hold.
+
+use gdsdoctor::Verdict;
+
+use super::{FALLBACK, artifacts, has_problem, proof, values};
+use crate::support::{TCP_MOUNT, analyze};
+
+const ROUTINE: &str = " 02-04-2026 09:41:30:7 [pid=977 tid=977] DEBUG  cufio:471 cuFileRead invoked\n";
+
+fn megabytes(line: &str) -> String {
+    line.repeat(2_200_000 / line.len())
+}
+
+fn dump(pid: u32, posix: u32) -> String {
+    format!(
+        " 02-04-2026 09:41:31:0 [pid={pid} tid={pid}] INFO   cufio_core:118 cuFile STATS VERSION : 8\nGLOBAL STATS:\n\
+         Read: ok = 4 err = 0\nHandleRegister: ok = 1 err = 0\nBatchSubmit: ok = 8 err = 0\n\
+         PosixBatchEnqueued: ok = {posix} err = 0\nPER_GPU STATS:\n\
+         GPU 0(UUID: 5d1e) Read: bw=1 util(%)=3 n=4 posix={posix} unalign=0 dr=0 err=0 MiB=4\n"
+    )
+}
+
+#[test]
+fn commands_are_read_before_between_and_after_logs() {
+    let (log, journal) = (megabytes(ROUTINE), megabytes("[  812.004318] eth0: renamed from veth1\n"));
+    let text = format!(
+        "{journal}root@elm-03:~# uname -r\n6.8.0-57-generic\nroot@elm-04:~# true\nroot@elm-05:~# cat cufile.log\n\
+         {log}{FALLBACK}{log}$ mount -t nfs\n{TCP_MOUNT}"
+    );
+    let report = analyze(&text);
+    let scope_of =
+        |kind: &str| report.artifacts.iter().find(|found| found.kind == kind).unwrap().scope.clone();
+    assert_eq!(scope_of("uname").as_deref(), Some("node/elm-03"));
+    assert_eq!(scope_of("cufile-log").as_deref(), Some("node/elm-05"));
+    let finding = report.findings.iter().find(|finding| finding.rule == "nfs-not-rdma").unwrap();
+    assert_eq!((&finding.scope[..], finding.evidence[0].line), ("node/elm-05", text.lines().count() as u64));
+    assert!(report.findings.iter().any(|finding| finding.rule == "file-fell-back"));
+}
+
+#[test]
+fn output_without_a_prompt_is_read_in_any_log() {
+    for line in [ROUTINE, "Apr  2 09:41:30 elm-03 cron[5]: tick\n", "step 17 of type warm-up, loss 0.31\n"] {
+        let log = megabytes(line);
+        let report = analyze(format!("{log}{TCP_MOUNT}{log}"));
+        assert_eq!(report.summary.cause.as_deref(), Some("nfs-not-rdma"), "{line}");
+        assert!(report.problems.is_empty(), "{line}");
+    }
+}
+
+#[test]
+fn a_long_log_inside_a_proof_leaves_it_whole() {
+    let noise = format!("root@elm-03:~# cat train.log\n{}root@elm-03:~# gdsio", megabytes("epoch 3 done\n"));
+    assert_eq!(
+        analyze(proof("elm-03").replace("root@elm-03:~# gdsio", &noise)).summary.verdict,
+        Verdict::Proven
+    );
+}
+
+#[test]
+fn statistics_are_the_same_in_a_streamed_log() {
+    let (log, dump) = (megabytes(ROUTINE), dump(977, 4));
+    let small = values(&format!("{ROUTINE}{dump}"), "gds-stats");
+    assert_eq!(small.len(), 1);
+    assert_eq!(values(&format!("{log}{dump}{log}"), "gds-stats"), small);
+}
+
+#[test]
+fn clean_statistics_do_not_push_out_fallback() {
+    let later: String = (1000..1600).map(|pid| dump(pid, 0)).collect();
+    let text = format!("{}{}{later}", megabytes(ROUTINE), dump(977, 4));
+    let report = analyze(&text);
+    assert!(report.findings.iter().any(|finding| finding.rule == "posix-io-observed"));
+    assert!(has_problem(&report, "only the latest were read"));
+}
+
+#[test]
+fn a_table_of_symbols_shows_an_absence_only_if_it_reaches_the_modules() {
+    let kernel = format!("0000000000000000 T _stext\n{}", megabytes("0000000000000000 t tick_once\n"));
+    assert!(values(&kernel, "kallsyms").is_empty());
+    let whole = values(&format!("{kernel}0000000000000000 t xfs_iget\t[xfs]\n"), "kallsyms");
+    assert_eq!(whole[0]["p2pdma"]["value"], false);
+}
+
+#[test]
+fn a_streamed_journal_keeps_its_boot() {
+    let journal = megabytes("Apr  2 09:41:30 elm-03 kernel: eth0: renamed from veth1\n");
+    let logs = artifacts(&format!("$ journalctl -k -b -1\n{journal}"), "kernel-log");
+    assert_eq!(logs[0]["model"]["earlier_boot"], true);
+}
