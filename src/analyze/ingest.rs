@@ -6,7 +6,8 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::{Error, Input, Source, member};
+use super::member::{self, Fingerprint};
+use super::{Error, Input, Source, copies};
 use crate::artifacts::layout;
 use crate::artifacts::log::MessageSet;
 use crate::artifacts::manifest::Manifest;
@@ -28,6 +29,7 @@ pub struct Ingested {
     /// Whether no file held anything but white space.
     pub is_blank: bool,
     links: Vec<(String, String)>,
+    fingerprints: BTreeMap<FileName, Fingerprint>,
 }
 
 struct Sink<'a> {
@@ -57,6 +59,7 @@ impl Visitor for Sink<'_> {
                 contents.parsed.artifacts.into_iter().map(|artifact| Placed { artifact, round: self.round }),
             );
             found.problems.extend(contents.parsed.problems);
+            found.fingerprints.insert(path.clone(), contents.fingerprint);
             found.members.push(Member { path, round: self.round, prefixed: self.prefixed });
             found.is_blank &= contents.is_blank;
         });
@@ -82,6 +85,7 @@ pub fn read(inputs: &[(u32, Input)], messages: &MessageSet, progress: Progress) 
     if inputs.is_empty() {
         return Err(Error::usage("there is no input", "give an archive, a directory or a file"));
     }
+    let inputs = &copies::distinct_inputs(inputs)[..];
     let read_one = |((round, input), name): (&(u32, Input), String)| {
         let naming = Naming { name: &name, prefixed: inputs.len() > 1 };
         let found = Mutex::new(Ingested { is_blank: true, ..Ingested::default() });
@@ -106,6 +110,7 @@ pub fn read(inputs: &[(u32, Input)], messages: &MessageSet, progress: Progress) 
         all.artifacts.extend(found.artifacts);
         all.members.extend(found.members);
         all.problems.extend(found.problems);
+        all.fingerprints.extend(found.fingerprints);
         all.inputs.extend(found.inputs);
         all.is_blank &= found.is_blank;
     }
@@ -117,6 +122,7 @@ pub fn read(inputs: &[(u32, Input)], messages: &MessageSet, progress: Progress) 
         ))
     });
     all.members.sort_by(|a, b| a.path.cmp(&b.path));
+    all.drop_copies();
     all.problems.sort();
     all.problems.dedup();
     Ok(all)
@@ -154,6 +160,29 @@ impl Ingested {
                 ));
             }
         }
+    }
+
+    /// Leaves out each file that repeats another of its round.
+    fn drop_copies(&mut self) {
+        let mut dropped: BTreeSet<(u32, FileName)> = BTreeSet::new();
+        let mut notes = Vec::new();
+        let rounds: BTreeSet<u32> = self.members.iter().map(|member| member.round).collect();
+        for round in rounds {
+            let members: Vec<&Member> = self.members.iter().filter(|member| member.round == round).collect();
+            let files = members.iter().map(|member| copies::File {
+                path: &member.path,
+                fingerprint: self.fingerprints.get(&member.path).copied().unwrap_or_default(),
+            });
+            for repeat in copies::find(&Vec::from_iter(files)) {
+                let name = repeat.name.trim_end_matches(['!', '/']);
+                dropped.insert((round, members[repeat.index].path.clone()));
+                notes.push(Problem::noted(name, "what it repeats of other files was counted once"));
+            }
+        }
+        self.problems.extend(notes);
+        self.artifacts
+            .retain(|placed| !dropped.contains(&(placed.round, placed.artifact.origin.file.clone())));
+        self.members.retain(|member| !dropped.contains(&(member.round, member.path.clone())));
     }
 
     pub fn unrecognised(&self) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! Wires the layers together. This is the library's entry point.
 
+mod copies;
 mod error;
 mod ingest;
 mod input;

@@ -108,6 +108,15 @@ fn is_wanted_copy(path: &str, name: &str) -> bool {
         || path.starts_with("sos_strings/") && (name.contains("messages") || name.contains("log"))
 }
 
+/// The name of the folder that an archive unpacks to. In a member's path, `!` follows an archive.
+pub fn without_archive_suffix(name: &str) -> &str {
+    const SUFFIXES: [&str; 11] = [
+        ".tar.gz", ".tar.xz", ".tar.zst", ".tar.bz2", ".tar", ".tgz", ".txz", ".tbz2", ".zip", ".7z", ".rar",
+    ];
+    let name = name.trim_end_matches('!');
+    SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name)
+}
+
 /// The host that a collector's folder or archive is named after.
 pub fn collector_host(folder: &str) -> Option<&str> {
     let is_digits = |part: &str, length| part.len() == length && part.bytes().all(|b| b.is_ascii_digit());

@@ -1,8 +1,11 @@
 //! Nothing that is unread, cut or repeated changes a verdict.
 
+mod copies;
 mod damage;
 mod hearsay;
 mod large;
+
+use std::collections::BTreeSet;
 
 use gdsdoctor::Report;
 use serde_json::Value;
@@ -30,6 +33,10 @@ fn proof(host: &str) -> String {
 
 fn files<const N: usize>(named: [(&str, &[u8]); N]) -> Files {
     named.into_iter().map(|(name, content)| (name.to_owned(), content.to_vec())).collect()
+}
+
+fn scope_count(report: &Report) -> usize {
+    report.paths.iter().map(|path| &path.scope).collect::<BTreeSet<_>>().len()
 }
 
 fn has_problem(report: &Report, words: &str) -> bool {
