@@ -34,13 +34,17 @@ pub struct Ingested {
 
 struct Sink<'a> {
     round: u32,
-    prefixed: bool,
+    naming: Naming<'a>,
     messages: &'a MessageSet,
     progress: Progress<'a>,
     found: Mutex<Ingested>,
 }
 
 impl Sink<'_> {
+    fn member(&self, path: FileName, has_content: bool) -> Member {
+        Member { path, round: self.round, prefixed: self.naming.prefixed, has_content }
+    }
+
     fn add(&self, change: impl FnOnce(&mut Ingested)) {
         change(&mut self.found.lock().unwrap_or_else(|poisoned| poisoned.into_inner()));
     }
@@ -60,7 +64,9 @@ impl Visitor for Sink<'_> {
             );
             found.problems.extend(contents.parsed.problems);
             found.fingerprints.insert(path.clone(), contents.fingerprint);
-            found.members.push(Member { path, round: self.round, prefixed: self.prefixed });
+            found
+                .members
+                .push(self.member(path, contents.is_text && !contents.is_blank && contents.error.is_none()));
             found.is_blank &= contents.is_blank;
         });
         contents.error.map_or(Ok(()), Err)
@@ -69,6 +75,14 @@ impl Visitor for Sink<'_> {
     fn link(&self, path: &str, target: &str) {
         if self.wants(path) {
             self.add(|found| found.links.push((path.to_owned(), target.to_owned())));
+        }
+    }
+
+    fn folder(&self, path: &str) {
+        // The members of the only input do not start with its name, so it is no sibling of theirs.
+        let is_input = !self.naming.prefixed && path.strip_suffix("!/") == Some(self.naming.name);
+        if !is_input && self.wants(path) {
+            self.add(|found| found.members.push(self.member(path.into(), false)));
         }
     }
 
@@ -89,7 +103,7 @@ pub fn read(inputs: &[(u32, Input)], messages: &MessageSet, progress: Progress) 
     let read_one = |((round, input), name): (&(u32, Input), String)| {
         let naming = Naming { name: &name, prefixed: inputs.len() > 1 };
         let found = Mutex::new(Ingested { is_blank: true, ..Ingested::default() });
-        let sink = Sink { round: *round, prefixed: naming.prefixed, messages, progress, found };
+        let sink = Sink { round: *round, naming, messages, progress, found };
         match &input.source {
             Source::Path(path) => {
                 bundle::read_path(path, naming, &sink).map_err(|error| Error::unreadable(path, error))?
@@ -99,7 +113,8 @@ pub fn read(inputs: &[(u32, Input)], messages: &MessageSet, progress: Progress) 
         }
         let mut found = sink.found.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
         found.resolve_links();
-        found.inputs.push(model::Input { name, files: found.members.len(), sha256: None });
+        found.drop_filled_folders();
+        found.inputs.push(model::Input { name, files: found.files().count(), sha256: None });
         Ok(found)
     };
     let each: Vec<Result<Ingested, Error>> =
@@ -162,13 +177,19 @@ impl Ingested {
         }
     }
 
+    /// A folder is a member only while nothing else shows that it was there.
+    fn drop_filled_folders(&mut self) {
+        self.members.sort_by(|a, b| b.path.cmp(&a.path));
+        self.members.dedup_by(|folder, next| !folder.is_file() && next.path.starts_with(&*folder.path));
+    }
+
     /// Leaves out each file that repeats another of its round.
     fn drop_copies(&mut self) {
         let mut dropped: BTreeSet<(u32, FileName)> = BTreeSet::new();
         let mut notes = Vec::new();
         let rounds: BTreeSet<u32> = self.members.iter().map(|member| member.round).collect();
         for round in rounds {
-            let members: Vec<&Member> = self.members.iter().filter(|member| member.round == round).collect();
+            let members: Vec<&Member> = self.files().filter(|member| member.round == round).collect();
             let files = members.iter().map(|member| copies::File {
                 path: &member.path,
                 fingerprint: self.fingerprints.get(&member.path).copied().unwrap_or_default(),
@@ -185,11 +206,14 @@ impl Ingested {
         self.members.retain(|member| !dropped.contains(&(member.round, member.path.clone())));
     }
 
+    fn files(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| member.is_file())
+    }
+
     pub fn unrecognised(&self) -> Vec<String> {
         let recognised: BTreeSet<&str> =
             self.artifacts.iter().map(|placed| &*placed.artifact.origin.file).collect();
-        self.members
-            .iter()
+        self.files()
             .filter(|member| !recognised.contains(&*member.path))
             .map(|member| member.path.to_string())
             .collect()

@@ -13,6 +13,7 @@ use crate::source::{FileName, Problem};
 #[derive(Default)]
 pub struct Contents {
     pub parsed: Parsed,
+    pub is_text: bool,
     pub is_blank: bool,
     pub fingerprint: Fingerprint,
     /// The error that ended it early. What came before it was read.
@@ -80,5 +81,5 @@ pub fn read(file: &FileName, content: &mut dyn Read, messages: &MessageSet) -> C
         let message = "a line is longer than 1 MiB, and only its start was read";
         parsed.problems.push(Problem::noted(file.clone(), message));
     }
-    Contents { parsed, is_blank, fingerprint, error: chunks.error }
+    Contents { parsed, is_text: true, is_blank, fingerprint, error: chunks.error }
 }

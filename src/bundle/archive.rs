@@ -107,6 +107,8 @@ impl Walker<'_> {
                 if let Some(target) = entry.link_name_bytes().filter(|_| !kind.is_file()) {
                     let base = if kind.is_symlink() { &name } else { nest.prefix };
                     self.visitor.link(&name, &resolve(base, &String::from_utf8_lossy(&target)));
+                } else if kind.is_dir() {
+                    self.folder(&name);
                 } else if kind.is_file() || kind.is_contiguous() {
                     self.member(&mut entry, &name, nest)?;
                     members += 1;
@@ -118,6 +120,9 @@ impl Walker<'_> {
             }
             Ok(())
         });
+        if members == 0 {
+            self.visitor.folder(&format!("{}!/", nest.name));
+        }
         // A whole archive ends in zero blocks, so meeting the end of the stream means a cut.
         let read = if ended.get() { Err(ErrorKind::UnexpectedEof.into()) } else { read };
         allowance.set(u64::MAX);
@@ -131,11 +136,17 @@ impl Walker<'_> {
             stream.rewind()?;
             return self.zip_without_index(stream, nest);
         };
+        if archive.file_names().flatten().all(|name| name.ends_with('/')) {
+            self.visitor.folder(&format!("{}!/", nest.name));
+        }
         for index in 0..archive.len() {
             self.meter.add_member()?;
             let name = archive.name_for_index(index).and_then(Result::ok).unwrap_or_default();
             let name = member_name(nest.prefix, name.replace('\\', "/").as_bytes());
-            if name.ends_with('/') || !self.visitor.wants(&name) {
+            if name.ends_with('/') {
+                self.folder(&name);
+                continue;
+            } else if !self.visitor.wants(&name) {
                 continue;
             }
             match archive.by_index(index) {
@@ -182,9 +193,18 @@ impl Walker<'_> {
         Ok(())
     }
 
+    /// Announces a folder. Whether it stays empty is known only once all members are read.
+    pub fn folder(&self, name: &str) {
+        let name = name.trim_end_matches('/');
+        if !name.is_empty() && !name.ends_with('!') {
+            self.visitor.folder(&format!("{name}/"));
+        }
+    }
+
     pub fn report(&self, name: &str, read: io::Result<()>) {
         if let Err(error) = read {
             self.visitor.problem(Problem::lost(name, describe(&error)));
+            self.visitor.folder(&format!("{name}!/"));
         }
     }
 }

@@ -34,7 +34,9 @@ pub fn walk(root: &Path, prefix: &str, walker: &Walker) {
         if kind.is_symlink() {
             let target = entry.path().read_link().unwrap_or_default();
             walker.visitor.link(&name, &resolve(&name, &target.to_string_lossy()));
-        } else if kind.is_dir() || !walker.visitor.wants(&name) {
+        } else if kind.is_dir() {
+            walker.folder(&name);
+        } else if !walker.visitor.wants(&name) {
             continue;
         } else if kind.is_file() {
             files.push((name, entry.into_path()));

@@ -26,6 +26,9 @@ pub trait Visitor: Sync {
     fn file(&self, path: &str, content: &mut dyn Read) -> io::Result<()>;
     /// A symbolic or hard link, with its target relative to the input, which is not followed.
     fn link(&self, path: &str, target: &str);
+    /// A folder, or an archive or a file that was damaged or held no file, which may give nothing
+    /// else. `path` is what the names of its members start with, and so ends in `/`.
+    fn folder(&self, _path: &str) {}
     fn problem(&self, problem: Problem);
     /// Bytes taken from the input itself, for a progress display.
     fn progress(&self, bytes: u64);
@@ -48,6 +51,7 @@ pub fn read_path(path: &Path, naming: Naming, visitor: &dyn Visitor) -> io::Resu
     if path.metadata()?.is_dir() {
         path.read_dir()?;
         let prefix = if naming.prefixed { format!("{}/", naming.name) } else { String::new() };
+        walker.folder(&prefix);
         directory::walk(path, &prefix, &walker);
     } else {
         walker.file(File::open(path)?, naming.name, &member_prefix(naming));

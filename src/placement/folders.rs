@@ -11,13 +11,22 @@ const TOPICS: &str = "after artifacts attachments before bench benchmark benchma
     nvidia-fs old out output outputs pci pcie pid_ pods post pre proc rdma result results run screenshots self stats storage \
     sys system test tests tmp tools usr var weka yaml day attempt try step";
 
-/// A file that was seen, recognised or not.
+/// A file that was seen, recognised or not, or a folder or an archive that gave no file.
 #[derive(Debug, Clone)]
 pub struct Member {
     pub path: FileName,
     pub round: u32,
     /// Whether `path` starts with the name of that input.
     pub prefixed: bool,
+    /// Whether it is text, and neither blank nor damaged.
+    pub has_content: bool,
+}
+
+impl Member {
+    /// The path of a folder or an archive ends in `/`.
+    pub fn is_file(&self) -> bool {
+        !self.path.ends_with('/')
+    }
 }
 
 /// The folders that stand for one machine or container. Empty for files at the top.
@@ -37,7 +46,8 @@ impl<'a> Folders<'a> {
         // The folders that wrap all of a round's bundles say nothing. Lone files beside them
         // have no folder, and must not keep those from being seen as a wrapper.
         let mut wrappers: BTreeMap<u32, Vec<&str>> = BTreeMap::new();
-        for member in members.iter().filter(|member| !member.prefixed || member.path.contains('/')) {
+        let files = members.iter().filter(|member| member.is_file());
+        for member in files.clone().filter(|member| !member.prefixed || member.path.contains('/')) {
             let folders = folders_of(member);
             let wrapper = wrappers.entry(member.round).or_insert_with(|| folders.clone());
             wrapper.truncate(wrapper.iter().zip(&folders).take_while(|(a, b)| a == b).count());
@@ -46,7 +56,7 @@ impl<'a> Folders<'a> {
             let depth = wrappers.get(&member.round).map_or(0, Vec::len);
             (&*member.path, group_of(folders_of(member).get(depth..).unwrap_or(&[])))
         };
-        let groups: BTreeMap<&str, FolderGroup> = members.iter().map(group).collect();
+        let groups: BTreeMap<&str, FolderGroup> = files.map(group).collect();
         let mut names = BTreeSet::new();
         let distinct: BTreeSet<&FolderGroup> = groups.values().collect();
         let shared_names = distinct
@@ -81,16 +91,9 @@ fn group_of(folders: &[&str]) -> FolderGroup {
         let name = [".tar", ".tgz", ".zip"]
             .iter()
             .fold(name, |name, suffix| name.split(suffix).next().unwrap_or(name));
-        let lower = name.to_ascii_lowercase();
-        let is_numbered_topic = lower != "gpu"
-            && stem(&lower) != "gpu"
-            && TOPICS.split(' ').any(|topic| topic.trim_end_matches('_') == stem(&lower));
-        let is_topic = is_numbered_topic
-            || lower == "gpu"
-            || !lower.contains(char::is_alphabetic) && !lower.contains('.');
         if matches!(name, "sos_commands" | "proc" | "sys") {
             break;
-        } else if !is_topic && named.last().is_none_or(|last| last != name) {
+        } else if !is_topic(name) && named.last().is_none_or(|last| last != name) {
             named.push(name.to_owned());
         }
     }
@@ -99,6 +102,16 @@ fn group_of(folders: &[&str]) -> FolderGroup {
     });
     named.truncate(last_host.unwrap_or(0) + 1);
     named
+}
+
+/// Whether a name stands for a topic or a time, and not for a machine.
+pub fn is_topic(name: &str) -> bool {
+    let lower = name.to_ascii_lowercase();
+    let is_listed = TOPICS.split(' ').any(|topic| topic.trim_end_matches('_') == stem(&lower));
+    // `gpu` alone is a topic, and with a number it is a host.
+    lower == "gpu"
+        || is_listed && stem(&lower) != "gpu"
+        || !lower.contains(char::is_alphabetic) && !lower.contains('.')
 }
 
 /// A name without its trailing number: `gpu` for `gpu-07`.

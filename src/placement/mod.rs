@@ -7,6 +7,7 @@ mod folders;
 mod observations;
 mod placer;
 mod scope_id;
+mod siblings;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -8,12 +8,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::cluster::Cluster;
 use super::folders::{self, Folders, Member};
 use super::scope_id::HostNames;
-use super::{Hints, Placed, ScopeId};
+use super::{Hints, Placed, ScopeId, siblings};
 use crate::artifacts::Format;
 use crate::artifacts::gds::Gdscheck;
 use crate::artifacts::host::{DeviceListing, FailedCommand, Modules, Uname};
 use crate::artifacts::layout::collector_host;
-use crate::artifacts::mounts::MountTable;
+use crate::artifacts::mounts::{MountTable, is_under};
 use crate::sections::{Place, PodRef};
 use crate::source::ArtifactKind;
 
@@ -86,6 +86,7 @@ pub fn place(artifacts: &[Placed], members: &[Member], cluster: &Cluster, hints:
         known.insert(home);
     }
     let mut expected = placer.failed_siblings(&known, &by_group);
+    expected.extend(unread_nodes(artifacts, members, &mut found, &placer.names));
     for (placed, home) in artifacts.iter().zip(&mut found) {
         let is_failure = placed.artifact.model::<FailedCommand>().is_some();
         // In a cluster dump, any pod's log may end in an error.
@@ -105,6 +106,38 @@ pub fn place(artifacts: &[Placed], members: &[Member], cluster: &Cluster, hints:
         expected,
         names: placer.names,
     }
+}
+
+/// The nodes that only the name of an unread archive, folder or file shows. An error that such a
+/// file holds in place of output moves to its node.
+fn unread_nodes(
+    artifacts: &[Placed],
+    members: &[Member],
+    found: &mut [Option<(ScopeId, Clue)>],
+    names: &HostNames,
+) -> Vec<ScopeId> {
+    let mut read: BTreeMap<&str, BTreeSet<ScopeId>> = BTreeMap::new();
+    let mut stray_errors = Vec::new();
+    for (at, (placed, home)) in artifacts.iter().zip(&*found).enumerate() {
+        let file = &*placed.artifact.origin.file;
+        if placed.artifact.model::<FailedCommand>().is_some() && matches!(home, Some((_, Clue::Assumed))) {
+            stray_errors.push((at, file));
+        } else {
+            read.entry(file)
+                .or_default()
+                .extend(home.iter().map(|(id, _)| id.clone()).filter(ScopeId::is_node));
+        }
+    }
+    let known: BTreeSet<&ScopeId> = read.values().flatten().collect();
+    let errors = stray_errors.iter().map(|(_, file)| *file).collect();
+    let mut failed = siblings::failed_nodes(members, &read, &errors, names);
+    failed.retain(|node| !known.contains(&node.id));
+    for (at, file) in stray_errors {
+        if let Some(node) = failed.iter().find(|node| is_under(file, node.path)) {
+            found[at] = Some((node.id.clone(), Clue::Folder));
+        }
+    }
+    failed.into_iter().map(|node| node.id).collect()
 }
 
 /// The scope for files that nothing places.

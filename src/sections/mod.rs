@@ -20,7 +20,7 @@ pub use command::{Command, Step};
 pub use hosts::{leading_host, syslog_prefix};
 pub use line::{Line, strip_escapes};
 pub use opening::opening_length;
-pub use prompt::parse as parse_prompt;
+pub use prompt::{may_start_command, parse as parse_prompt};
 pub use remote::{Place, PodRef, Runtime};
 pub use repair::{lines, numbered_lines};
 pub use split::{Ending, Splitter, split};

@@ -4,6 +4,7 @@ mod copies;
 mod damage;
 mod hearsay;
 mod large;
+mod nodes;
 
 use std::collections::BTreeSet;
 
