@@ -5,6 +5,7 @@ mod caps;
 mod cli;
 mod generated;
 mod markup;
+mod models;
 mod pastes;
 mod proof;
 mod properties;
