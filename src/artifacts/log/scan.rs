@@ -26,13 +26,12 @@ pub struct Scanner<'a> {
     cufile: Runs,
     kernel: Runs,
     console: Runs,
-    earlier_boot: bool,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(file: &FileName, messages: &'a MessageSet) -> Scanner<'a> {
         let [cufile, kernel, console] = Default::default();
-        Scanner { messages, file: file.clone(), cufile, kernel, console, earlier_boot: false }
+        Scanner { messages, file: file.clone(), cufile, kernel, console }
     }
 
     /// The declared messages in one line.
@@ -93,7 +92,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    pub fn finish(self, out: &mut Reader) {
+    pub fn finish(self, section: &Section, out: &mut Reader) {
         if let Some(line) =
             [&self.cufile, &self.kernel, &self.console].iter().find_map(|runs| runs.first_folded)
         {
@@ -108,7 +107,9 @@ impl<'a> Scanner<'a> {
             out.emit_lines(CufileLog(log), first, last);
         }
         if let Some(((first, last), log)) = kernel {
-            out.emit_lines(KernelLog(Log { earlier_boot: self.earlier_boot, ..log }), first, last);
+            let boot = section.step("journalctl").and_then(|step| step.option("-b")?.parse::<i32>().ok());
+            let earlier_boot = boot.is_some_and(|boot| boot < 0);
+            out.emit_lines(KernelLog(Log { earlier_boot, ..log }), first, last);
         }
         if let Some(((first, last), log)) = console {
             out.emit_lines(ConsoleLog(log), first, last);
@@ -137,8 +138,6 @@ pub fn read_section(section: &Section, out: &mut Reader) {
         lines = &unglued;
     }
     let mut scanner = Scanner::new(out.file(), out.messages);
-    let boot = section.step("journalctl").and_then(|step| step.option("-b")?.parse::<i32>().ok());
-    scanner.earlier_boot = boot.is_some_and(|boot| boot < 0);
     let entries: Vec<Entry> = lines.iter().map(|line| Entry::parse(&line.text)).collect();
     let mut at = 0;
     while let (Some(line), Some(entry)) = (lines.get(at), entries.get(at)) {
@@ -170,5 +169,5 @@ pub fn read_section(section: &Section, out: &mut Reader) {
         scanner.record(entry, line.number, &line.raw, hits);
         at += count;
     }
-    scanner.finish(out);
+    scanner.finish(section, out);
 }

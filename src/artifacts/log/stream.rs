@@ -12,7 +12,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 use super::excerpts::Excerpts;
 use super::scan::Scanner;
 use super::stretch::{Kind, Stretch};
-use super::{Entry, KernelLog, Log, MessageSet};
+use super::{Entry, MessageSet};
 use crate::artifacts::hearsay::{self, Passage};
 use crate::artifacts::{Reader, Transcript};
 use crate::bundle::decode_line;
@@ -161,32 +161,11 @@ impl<'a> Stream<'a> {
         let kept = kept.iter().filter(|(number, _)| !hearsay::covers(&self.hearsay, **number));
         let lines = sections::numbered_lines(kept.map(|(number, text)| (*number, &text[..])));
         let section = transcript.read_excerpts(lines, out);
-        let boot = section.step("journalctl").and_then(|step| step.option("-b")?.parse::<i32>().ok());
         for (host, scanner) in self.scanners {
             // What a pod logs names the host that it runs on, and is still the pod's.
             let host = host.filter(|_| !matches!(section.place, Some(Place::Pod(_))));
             out.begin(&Section { place: host.map(Place::Host).or(section.place.clone()), ..section.clone() });
-            if boot.is_some_and(|boot| boot < 0) {
-                finish_earlier_boot(scanner, out);
-            } else {
-                scanner.finish(out);
-            }
-        }
-    }
-}
-
-/// Emits the kernel's part of a journal that was asked for a boot before the present one.
-fn finish_earlier_boot(scanner: Scanner, out: &mut Reader) {
-    let mut journal = Reader::new(out.file(), out.messages);
-    scanner.finish(&mut journal);
-    for artifact in journal.emitted() {
-        let (first, last) = (artifact.origin.first_line, artifact.origin.last_line);
-        if let Some(KernelLog(log)) = artifact.model() {
-            out.emit_lines(KernelLog(Log { earlier_boot: true, ..log.clone() }), first, last);
-        } else if let Some(log) = artifact.model::<super::CufileLog>() {
-            out.emit_lines(log.clone(), first, last);
-        } else if let Some(log) = artifact.model::<super::ConsoleLog>() {
-            out.emit_lines(log.clone(), first, last);
+            scanner.finish(&section, out);
         }
     }
 }
