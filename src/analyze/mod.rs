@@ -15,7 +15,7 @@ pub use error::Error;
 pub use ingest::{Ingested, Progress};
 pub use input::{Input, Source};
 
-use crate::assemble::{self, Reading};
+use crate::assemble::{self, Intake};
 use crate::engine::{self, Evaluation, Thresholds};
 use crate::model::Report;
 use crate::placement::{Hints, Placement, note_collection_order};
@@ -118,13 +118,13 @@ impl Analysis {
 impl Examined {
     pub fn report(&self, rules: &RuleSet) -> Report {
         let Ingested { artifacts, problems, inputs, .. } = &self.ingested;
-        let reading = Reading {
+        let intake = Intake {
             artifacts,
             problems,
             unrecognised: self.ingested.unrecognised(),
             inputs: inputs.clone(),
         };
-        assemble::report(&self.site, &self.evaluations, rules, reading)
+        assemble::report(&self.site, &self.evaluations, rules, intake)
     }
 }
 

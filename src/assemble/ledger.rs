@@ -127,7 +127,9 @@ fn reason(flaw: Flaw) -> &'static str {
         Flaw::MemoryNotShown => "Its job file is not in the bundle, and may ask for host memory.",
         Flaw::NotGds => "The run did not ask for cuFile with GPU memory, or forced fallback.",
         Flaw::CutReading => "A reading is cut off, so the rise is not known.",
-        Flaw::MayBeCopy => "The two readings are equal, and may be one that was sent twice.",
+        Flaw::NoEarlierReading => {
+            "Both readings hold just what the test moved, so both may be from after it."
+        }
         Flaw::DifferenceAvailable => {
             "The counts are of unknown age, and two other readings give a difference."
         }

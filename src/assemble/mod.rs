@@ -30,14 +30,14 @@ struct Judged<'a> {
 }
 
 /// What was read, apart from the facts.
-pub struct Reading<'a> {
+pub struct Intake<'a> {
     pub artifacts: &'a [Placed],
     pub problems: &'a [Problem],
     pub unrecognised: Vec<String>,
     pub inputs: Vec<model::Input>,
 }
 
-pub fn report(site: &Site, evaluations: &[Evaluation], rules: &RuleSet, reading: Reading) -> Report {
+pub fn report(site: &Site, evaluations: &[Evaluation], rules: &RuleSet, intake: Intake) -> Report {
     let bundle = fold::of_bundle(
         site,
         &Vec::from_iter(evaluations.iter().map(|evaluation| &evaluation.paths[..])),
@@ -65,7 +65,7 @@ pub fn report(site: &Site, evaluations: &[Evaluation], rules: &RuleSet, reading:
         partial: problem.partial,
     };
     let mut summary = headline::summary(&bundle, &judged, rules);
-    summary.partial = reading.problems.iter().any(|problem| problem.partial);
+    summary.partial = intake.problems.iter().any(|problem| problem.partial);
     let mut findings = findings::all(&judged, rules, summary.cause.as_deref());
     let mut unlisted = findings::shorten(&mut findings);
     let ledger = judged.iter().flat_map(|judged| ledger::entries(judged, rules, &mut unlisted)).collect();
@@ -76,15 +76,15 @@ pub fn report(site: &Site, evaluations: &[Evaluation], rules: &RuleSet, reading:
         ledger,
         paths: judged.iter().flat_map(|judged| paths::of_scope(judged, rules)).collect(),
         missing: missing::all(&judged, rules),
-        artifacts: reading.artifacts.iter().zip(&site.homes).map(artifact).collect(),
-        problems: reading.problems.iter().map(problem).chain(unlisted).collect(),
-        unrecognised: reading.unrecognised,
+        artifacts: intake.artifacts.iter().zip(&site.homes).map(artifact).collect(),
+        problems: intake.problems.iter().map(problem).chain(unlisted).collect(),
+        unrecognised: intake.unrecognised,
         scopes: judged.iter().map(|judged| scopes::summary(judged, rules)).collect(),
         assumptions: assumptions(site),
         timeline: timeline::events(&judged, rules),
         benchmarks: judged.iter().flat_map(scopes::benchmarks).collect(),
         comparison: diff::within(site, evaluations, rules),
-        inputs: reading.inputs,
+        inputs: intake.inputs,
         letterhead: model::Letterhead::default(),
         tool_version: env!("CARGO_PKG_VERSION").to_owned(),
     }

@@ -43,8 +43,8 @@ pub fn print(text: &str) -> Result<(), Error> {
     }
 }
 
-/// Refuses an output that is one of the inputs, or an existing file inside one. An earlier report
-/// there may be replaced only after it has been moved out, since it would be read as input too.
+/// Refuses an output that is one of the inputs, or an existing file inside one, since that file may
+/// be the only copy of what a customer sent.
 pub fn protect_inputs<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Error> {
     let Ok(target) = output.canonicalize() else { return Ok(()) };
     match inputs.into_iter().find(|input| input.canonicalize().is_ok_and(|input| target.starts_with(input))) {

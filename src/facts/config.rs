@@ -74,10 +74,13 @@ pub fn setting<T: PartialEq + Clone>(
 /// The moments at which cuFile's configuration changed: a file that it reads was edited, or
 /// another file was chosen.
 pub fn edits(local: &Observations) -> Vec<Moment> {
-    let is_edit = |action: &Observed<Action>| {
-        action.change.value == Change::ConfigChosen
-            || action.file.as_ref().is_some_and(|file| is_config(local, file))
-    };
+    let choices = local.all::<Action>().filter(|action| action.change.value == Change::ConfigChosen);
+    choices.map(|action| action.moment()).chain(file_edits(local)).collect()
+}
+
+/// The moments at which a file that cuFile may read was edited.
+pub fn file_edits(local: &Observations) -> Vec<Moment> {
+    let is_edit = |action: &Observed<Action>| action.file.as_ref().is_some_and(|file| is_config(local, file));
     local.all::<Action>().filter(is_edit).map(|action| action.moment()).collect()
 }
 

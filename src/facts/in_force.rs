@@ -52,7 +52,7 @@ pub struct ConfigHistory<'a> {
 
 impl<'a> ConfigHistory<'a> {
     pub fn new(local: &'a Observations<'a>, spec: Option<&'a Container>) -> ConfigHistory<'a> {
-        let mut history = ConfigHistory { local, spec, sightings: Vec::new(), edits: config::edits(local) };
+        let mut history = ConfigHistory { local, spec, sightings: Vec::new(), edits: config::file_edits(local) };
         let reports =
             local.all::<Gdscheck>().filter(|report| !report.logged && report.settings.allow_compat.is_some());
         // Up to 1.16 gdscheck shows the effect of CUFILE_ALLOW_COMPAT_MODE, which later releases ignore.

@@ -88,7 +88,10 @@ fn across_files<'a>(
 ) -> Vec<Window<'a>> {
     let is_labelled = files.iter().all(|file| !file.readings[0].moment.labels().is_empty());
     files.sort_by_key(|file| {
-        (is_labelled.then(|| file.readings[0].moment.labels()), activity(&file.readings[0].stats))
+        let Reading { stats, moment } = &file.readings[0];
+        // The counts settle a tie, which the files' names would otherwise do.
+        let counts = [&stats.reads, &stats.writes].map(|line| line.as_ref().map(|line| (line.n, line.mib)));
+        (is_labelled.then(|| moment.labels()), activity(stats), counts)
     });
     let readings: Vec<&Reading> = files.iter().map(|file| &file.readings[0]).collect();
     let mut windows = Vec::new();
@@ -181,6 +184,8 @@ impl<'a> InFile<'a> {
         let (Some(first), Some(last)) = (self.readings.first(), self.readings.last()) else {
             return Vec::new();
         };
+        let loose_tests: Vec<&GdsTest> =
+            loose_tests.iter().copied().filter(|test| !last.moment.is_before(&test.moment)).collect();
         let is_session = last.moment.timing != Timing::AtOrBefore;
         let is_between = |test: &&GdsTest| {
             first.moment.lines.1 < test.moment.lines.0 && test.moment.lines.1 < last.moment.lines.0
@@ -190,7 +195,7 @@ impl<'a> InFile<'a> {
         {
             // The tests lie elsewhere, or in notes whose order need not be that of the events.
             let reset = self.last_action(Change::CountersReset, 0, last).map(|action| &action.change.span);
-            let tests = if self.tests.is_empty() { loose_tests } else { &self.tests };
+            let tests = if self.tests.is_empty() { &loose_tests } else { &self.tests };
             return vec![
                 Window::new(Some(first).filter(|_| reset.is_none()), last, reset)
                     .with_tests(tests.to_vec(), TestPlace::Assumed),

@@ -201,15 +201,13 @@ impl<'a> Window<'a> {
             .is_some_and(|(then, now)| then.hole_pages.is_none() && now.hole_pages.is_some())
     }
 
-    /// Whether the two ends may be one reading that was sent twice: they are equal, they are not
-    /// from one session, and no name says which is which.
-    pub fn may_be_one_reading(&self) -> bool {
-        self.start.as_ref().is_some_and(|start| {
-            let is_named = start.moment.round == self.end.moment.round && self.age == Age::Dated;
-            start.moment.file != self.end.moment.file
-                && !is_named
-                && activity(&start.stats) == activity(&self.end.stats)
-        })
+    /// Whether the earlier reading may itself have been taken after the tests: nothing but its
+    /// values makes it the earlier, or a later round repeats it.
+    pub fn start_may_be_late(&self) -> bool {
+        let is_repeated = |start: &Reading| {
+            start.moment.round != self.end.moment.round && activity(&start.stats) == activity(&self.end.stats)
+        };
+        self.age == Age::Inferred || self.start.as_ref().is_some_and(is_repeated)
     }
 }
 

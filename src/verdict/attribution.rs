@@ -167,7 +167,10 @@ impl Paths<'_> {
     /// Keeps the paths on which the evidence can count. With none left, it has a flaw.
     fn entered(&self, mut evidence: Evidence, mut paths: Vec<usize>, is_placed: bool) -> Entered {
         let flaws: Vec<Option<Flaw>> = paths.iter().map(|at| self.flaw_on(*at, &evidence)).collect();
-        if flaws.contains(&None) {
+        // Counters that miss a test show nothing if it may have run where they do not count.
+        let may_be_uncounted =
+            !is_placed && !evidence.shows.is_favourable() && flaws.contains(&Some(Flaw::RouteNotCounted));
+        if flaws.contains(&None) && !may_be_uncounted {
             paths =
                 paths.into_iter().zip(flaws).filter(|(_, flaw)| flaw.is_none()).map(|(at, _)| at).collect();
         } else {

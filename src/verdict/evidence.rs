@@ -18,8 +18,9 @@ pub struct Evidence {
     pub files: Vec<String>,
     /// When it was observed. All that it describes had happened by then.
     pub when: Moment,
-    /// When what it describes began. Without this it supersedes nothing.
-    pub since: Option<Moment>,
+    /// When what it describes began, by each account that shows it, such as a log's time stamps and
+    /// the order of a session. With none, it supersedes nothing.
+    pub since: Vec<Moment>,
     /// The run of a log that it comes from, by the first line of that run.
     pub run: Option<u64>,
     /// The logged message that it is.
@@ -150,8 +151,8 @@ pub enum Flaw {
     NotGds,
     /// A reading stops short, so the rise is not known.
     CutReading,
-    /// The two readings may be one that was sent twice.
-    MayBeCopy,
+    /// Both readings may have been taken after the test.
+    NoEarlierReading,
     /// Another pair of readings gives a difference, and then only the difference counts.
     DifferenceAvailable,
     /// The counts are not of the test that the bundle shows.
@@ -179,7 +180,7 @@ impl Evidence {
             shows,
             direction,
             files,
-            since: Some(when.clone()),
+            since: vec![when.clone()],
             when,
             run: None,
             message: None,
@@ -216,7 +217,7 @@ impl Evidence {
 
     /// Whether all that it describes is known to have happened after `other` was observed.
     pub fn is_after(&self, other: &Evidence) -> bool {
-        self.since.as_ref().is_some_and(|since| other.when.is_before(since))
+        self.since.iter().any(|since| other.when.is_before(since))
     }
 }
 

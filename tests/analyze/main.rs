@@ -4,6 +4,7 @@ mod archives;
 mod caps;
 mod cli;
 mod generated;
+mod ledger;
 mod markup;
 mod models;
 mod pastes;

@@ -25,6 +25,14 @@ fn other_formats() {
 }
 
 #[test]
+fn formats_for_programs_and_browsers() {
+    for format in ["json", "junit", "html"] {
+        let name = format!("silent-fallback-{format}");
+        snapshot(&name, &["analyze", "samples/silent-fallback", "--format", format]);
+    }
+}
+
+#[test]
 fn diff_of_the_two_pods() {
     snapshot("two-pods-diff", &["diff", "samples/two-pods/working", "samples/two-pods/failing"]);
 }

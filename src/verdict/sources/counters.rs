@@ -42,7 +42,7 @@ fn of_rise(window: &Window, shows: Shows, direction: Option<Direction>, rise: &F
     let is_fresh = rise.value().is_some_and(|rise| rise.fresh);
     let basis = if is_fresh && window.age == Age::Dated { Basis::Counters } else { Basis::LoneCounters };
     let mut evidence = Evidence::new(Source::Measured(basis), shows, direction, window.end.moment.clone());
-    evidence.since = window.opened().filter(|_| is_fresh);
+    evidence.since = Vec::from_iter(window.opened().filter(|_| is_fresh));
     evidence.counts.is_dated = is_fresh;
     evidence.lines = rise.spans().to_vec();
     evidence
@@ -53,7 +53,7 @@ fn measuring(evidence: Evidence, window: &Window, tests: &[&GdsTest]) -> Evidenc
     let mut evidence = evidence.of_tests(tests);
     evidence.lines.sort();
     if let (TestPlace::InSession, Some(first)) = (window.place_of_tests, tests.first()) {
-        evidence.since = Some(first.moment.clone());
+        evidence.since = vec![first.moment.clone()];
         evidence.counts.is_dated = true;
     }
     evidence
@@ -92,10 +92,11 @@ fn traffic(survey: &Survey, window: &Window, direction: Direction) -> Vec<Eviden
     for group in by_target(survey, &tests).values() {
         let mut evidence = measuring(rise.clone(), window, group);
         evidence.shows = counted.against(direction, group, &tests);
-        // Two equal readings that hold just what the test moved are likelier a copy than a coincidence.
+        // A reading that holds just what the test moved was likelier taken after the test than by
+        // coincidence before it.
         let holds_the_test = line.ok > Some(0) && line.mib == evidence.counts.expected_mib;
-        if evidence.shows == Shows::Flat && holds_the_test && window.may_be_one_reading() {
-            evidence.flaw = Some(Flaw::MayBeCopy);
+        if evidence.shows == Shows::Flat && holds_the_test && window.start_may_be_late() {
+            evidence.flaw = Some(Flaw::NoEarlierReading);
         }
         found.push(evidence);
     }

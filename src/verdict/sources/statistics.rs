@@ -20,7 +20,7 @@ pub fn evidence(survey: &Survey, rules: &RuleSet) -> Vec<Evidence> {
         let mut blank =
             Evidence::new(Source::Measured(Basis::Statistics), Shows::Direct, None, dump.moment());
         (blank.since, blank.run, blank.counts.is_dated) =
-            (Some(start_of(dump, run, &changes)), run.map(|run| run.first_line), true);
+            (vec![start_of(dump, run, &changes)], run.map(|run| run.first_line), true);
         let mut found: Vec<Evidence> =
             Direction::BOTH.into_iter().flat_map(|direction| requests(dump, direction, &blank)).collect();
         found.extend(batches(dump, &blank));

@@ -1,0 +1,73 @@
+//! What is logged or printed, above all what no rule knows.
+
+use super::*;
+use crate::support::logged;
+
+const UNKNOWN_ERROR: &str = "ring of the transfer engine could not be drained, code 77";
+
+fn log(lines: &[String]) -> String {
+    typed("cat cufile.log", &lines.concat())
+}
+
+fn submission(clock: &str, pid: u32) -> String {
+    logged(clock, pid, "DEBUG", "nvfs_io_submit file_offset 0 size 1048576 gpu_offset 0 is_unaligned 0")
+}
+
+#[track_caller]
+fn assert_unexplained(after_the_proof: &str) {
+    let report = analyze(proof() + after_the_proof);
+    assert_eq!(report.summary.verdict, Verdict::Unknown);
+    assert!(has_finding(&report, "unrecognised-log-errors"));
+}
+
+#[test]
+fn an_unknown_error_in_cufile_s_log_withholds_the_proof() {
+    assert_unexplained(&log(&[logged("10:00:00", 50, "ERROR", UNKNOWN_ERROR)]));
+}
+
+#[test]
+fn so_does_one_from_the_kernel_module() {
+    assert_unexplained(&typed("dmesg", "[ 9120.5] nvidia-fs:nvfs_drain_ring:88 failed to drain the ring\n"));
+}
+
+#[test]
+fn so_does_one_on_the_console() {
+    assert_unexplained(&typed("./train", "loader.cc:80: cuFileWriteAsync failed with status 77\n"));
+}
+
+#[test]
+fn later_direct_io_makes_an_unknown_error_history() {
+    let report = analyze(log(&[logged("10:00:00", 50, "ERROR", UNKNOWN_ERROR)]) + &proof());
+    assert_eq!(report.summary.verdict, Verdict::Proven);
+    assert_ruled(&report, "requests unexplained superseded");
+}
+
+#[test]
+fn a_dump_of_volume_attributes_withholds_the_proof() {
+    let dump = logged("10:00:00", 50, "NOTICE", "dumping volume attributes: DEVNAME:/dev/md3,ID_FS_TYPE:xfs");
+    assert_ne!(verdict(&[proof(), log(&[dump])]), Verdict::Proven);
+}
+
+#[test]
+fn submissions_need_the_success_of_their_run() {
+    let submitted = || log(&[submission("10:00:00", 50)]);
+    assert_eq!(verdict(&[node(true), submitted()]), Verdict::Ready);
+    assert_eq!(verdict(&[node(true), read_test(), submitted()]), Verdict::Proven);
+    assert_eq!(verdict(&[node(true), submitted(), read_test()]), Verdict::Ready);
+}
+
+#[test]
+fn one_run_s_submissions_do_not_prove_two_tests() {
+    let tests = || node(true) + &write_test() + &read_test();
+    assert_eq!(verdict(&[tests(), log(&[submission("10:00:00", 50)])]), Verdict::Ready);
+    assert_eq!(
+        verdict(&[tests(), log(&[submission("10:00:00", 50), submission("10:05:00", 51)])]),
+        Verdict::Proven
+    );
+}
+
+#[test]
+fn submissions_after_a_reboot_clear_a_test_that_fell_back() {
+    let failed = [node(true), counters(0, 0), read_test(), counters(0, 0), typed("sudo reboot", "")].concat();
+    assert_eq!(verdict(&[failed, read_test(), log(&[submission("10:00:00", 50)])]), Verdict::Proven);
+}
