@@ -27,10 +27,12 @@ cases:
       - log.modprobe
       - not shown(scope.driver.loaded) and not scope.is_container
     confidence: medium
-  - when: [log.absent, shown(scope.driver.loaded)]
+  - when:
+      - any: [log.absent, log.fatal, log.open]
+      - shown(scope.driver.loaded)
     severity: warning
     effect: doubts
-    message: A process found nvidia-fs not loaded, and an undated listing shows it loaded.
+    message: A process found nvidia-fs not loaded, and other output shows it loaded.
     fix: If the module was loaded after that run, restart the application and send its new log.
     run: ""
 message: >-

@@ -28,7 +28,7 @@ message: >-
   {% endif %}{% endfor %}
   {% if 'lone-counters' in path.proof | map(attribute='basis') %}The counters are node-wide and of unknown age.{% endif %}
   {% if path.proof | length == 1 and shown(path.proof[0].direction) %}
-  {{ 'Writes' if path.proof[0].direction == 'read' else 'Reads' }} are not shown.{% endif %}
+  {{ 'Writes' if path.proof[0].direction == 'read' else 'Reads' }} are not measured.{% endif %}
 why: >-
   Only counters and logs show the route. `XferType: GPUD`, throughput and a passed verification
   are the same when I/O goes through the CPU.

@@ -124,6 +124,8 @@ pub struct CommandLine {
     pub line: u64,
     /// Whether it ran through `sudo` or on another host, where the shell's exports do not follow.
     pub drops_exports: bool,
+    /// Whether it ran in a new container, whose options can give it any files and variables.
+    pub starts_container: bool,
 }
 
 /// A row of one collector's manifest.

@@ -131,5 +131,7 @@ fn command_line(section: &Section) -> Option<CommandLine> {
     Some(CommandLine {
         line: section.prompt.as_ref().map_or(0, |prompt| prompt.number),
         drops_exports: command.via.is_some() || words().any(|word| word == "sudo") && !keeps_exports,
+        starts_container: matches!(command.place, Some(Place::Container { .. }))
+            && (command.via.as_deref() != Some("docker") || words().all(|word| word != "exec")),
     })
 }

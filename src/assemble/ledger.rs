@@ -1,5 +1,7 @@
 //! Words the ledger: in full for the JSON report and `explain`, and as the sign-off table.
 
+use std::collections::BTreeSet;
+
 use super::Judged;
 use crate::artifacts::gds::Direction;
 use crate::facts::CountedFault;
@@ -16,8 +18,10 @@ const MAX_TARGETS: usize = 8;
 /// A scope's ledger, in the order of its lines. What is left out is counted in `problems`.
 pub(super) fn entries(judged: &Judged, rules: &RuleSet, problems: &mut Vec<Problem>) -> Vec<LedgerEntry> {
     let all = judged.ledger.entries();
-    let mut listed: Vec<usize> =
-        (0..all.len()).filter(|at| is_worth_listing(&all[*at], judged, rules)).collect();
+    let prevailing: BTreeSet<usize> = all.iter().filter_map(|entry| Some(entry.ruling.by()?.0)).collect();
+    let mut listed: Vec<usize> = (0..all.len())
+        .filter(|at| prevailing.contains(at) || is_worth_listing(&all[*at], judged, rules))
+        .collect();
     if listed.len() > MAX_ENTRIES {
         listed.sort_by_key(|at| {
             (!all[*at].is_current(), all[*at].evidence.shows.is_favourable(), std::cmp::Reverse(*at))
@@ -38,7 +42,12 @@ pub(super) fn entries(judged: &Judged, rules: &RuleSet, problems: &mut Vec<Probl
     let numbered = listed.iter().zip(1..).map(|(at, number)| (&all[*at], number));
     numbered
         .map(|(entry, number)| {
-            worded(entry, number, entry.ruling.by().and_then(|by| number_of(by.0)), judged)
+            let worded = worded(entry, number, entry.ruling.by().and_then(|by| number_of(by.0)), judged);
+            let rule = reporting_rule(entry, judged, rules).filter(|_| worded.shows == Showing::Reported);
+            LedgerEntry {
+                what: rule.map_or(worded.what, |id| format!("a message that `{id}` reports")),
+                ..worded
+            }
         })
         .collect()
 }
@@ -46,11 +55,17 @@ pub(super) fn entries(judged: &Judged, rules: &RuleSet, problems: &mut Vec<Probl
 /// Rules declare harmless messages too, and those that only add context. A message is listed where
 /// a rule that bears on the verdict has fired on it.
 fn is_worth_listing(entry: &Entered, judged: &Judged, rules: &RuleSet) -> bool {
-    let Some(message) = entry.evidence.message.filter(|_| entry.evidence.shows == Shows::Reported) else {
-        return true;
-    };
+    !matches!(entry.evidence.shows, Shows::Reported | Shows::ReportedFailure)
+        || reporting_rule(entry, judged, rules).is_some()
+}
+
+/// The id of the rule that fired on an entry's message, if it bears on the verdict.
+fn reporting_rule<'a>(entry: &Entered, judged: &Judged, rules: &'a RuleSet) -> Option<&'a str> {
+    let message = entry.evidence.message?;
     let mut fired = judged.evaluation.findings.iter().map(|finding| &rules.rules[finding.rule]);
-    fired.any(|rule| rule.decides() && rule.messages.values().any(|declared| *declared == message))
+    let rule =
+        fired.find(|rule| rule.decides() && rule.messages.values().any(|declared| *declared == message));
+    Some(&rule?.file.id)
 }
 
 fn worded(entry: &Entered, number: usize, by: Option<usize>, judged: &Judged) -> LedgerEntry {
@@ -58,7 +73,9 @@ fn worded(entry: &Entered, number: usize, by: Option<usize>, judged: &Judged) ->
     let other = by.map_or("another entry".to_owned(), |by| format!("entry {by}"));
     let (ruling, why) = match entry.ruling {
         Ruling::Accepted => (RulingKind::Accepted, effect(entry, judged).to_owned()),
-        Ruling::Superseded { .. } => (RulingKind::Superseded, format!("It is history: {other} is later.")),
+        Ruling::Superseded { .. } => {
+            (RulingKind::Superseded, format!("It is history: {other} is later, and is about the same I/O."))
+        }
         Ruling::Outweighed { .. } => (
             RulingKind::Outweighed,
             format!("It is not known to be later than {other}, which counts for more."),
@@ -105,8 +122,8 @@ fn effect(entry: &Entered, judged: &Judged) -> &'static str {
         Shows::Submitted => {
             "It supports `ready` at most, since it does not show that all requests completed there."
         }
-        Shows::Succeeded => "It shows no route: a test prints the same when it falls back.",
-        Shows::Reported | Shows::Counted(CountedFault::Pin, _) => {
+        Shows::Succeeded => "It counts as a success only: a test prints the same when it falls back.",
+        Shows::Reported | Shows::ReportedFailure | Shows::Counted(CountedFault::Pin, _) => {
             "Nothing later supersedes it, so its finding stands."
         }
         _ => "Nothing later supersedes it, so the path cannot be proven.",
@@ -118,6 +135,8 @@ fn reason(flaw: Flaw) -> &'static str {
         Flaw::NodeWide => "The counters are node-wide, and cannot show what a container did.",
         Flaw::RouteNotCounted => "nvidia-fs does not count I/O on this storage's route.",
         Flaw::MountHasNoRoute => "The mount cannot carry direct I/O, so this is not of it.",
+        Flaw::MountChanged => "The target was mounted again afterwards, so this is not of the present mount.",
+        Flaw::SeveralMachines => "A loop read several machines, and nothing shows which reading is whose.",
         Flaw::PosixByDesign => {
             "The configuration can send such requests through POSIX, even with fallback off."
         }
@@ -167,6 +186,7 @@ fn showing(evidence: &Evidence) -> (Showing, String) {
             Showing::FellBack,
             format!("{} {kind} through POSIX, and {direct} direct", grouped(counts.posix)),
         ),
+        Shows::Flat if counts.direct == Some(0) => (Showing::FellBack, format!("no {kind}{of_test}")),
         Shows::Flat => (Showing::FellBack, format!("only {counted}")),
         Shows::Short => (Showing::Incomplete, format!("only {counted}")),
         Shows::Unreadable => (Showing::Incomplete, format!("a count of {kind} that is cut off")),
@@ -184,7 +204,8 @@ fn showing(evidence: &Evidence) -> (Showing, String) {
         }
         Shows::Hung => (Showing::Failed, "a test that had to be ended".to_owned()),
         Shows::NoRoute => (Showing::NoRoute, "no direct route".to_owned()),
-        Shows::Reported => (Showing::Reported, "a message that a rule reports".to_owned()),
+        Shows::Reported => (Showing::Reported, "a known message".to_owned()),
+        Shows::ReportedFailure => (Showing::Reported, "a known failure".to_owned()),
         Shows::Unexplained => (Showing::Unexplained, "a failure that no rule explains".to_owned()),
     }
 }
@@ -216,12 +237,12 @@ fn source(source: Source) -> &'static str {
 pub(super) fn sign_off(judged: &Judged, path: usize) -> Vec<SignOff> {
     let decided = &judged.evaluation.paths[path];
     let measured = || judged.ledger.about(path).filter(|entry| entry.evidence.basis().is_some());
-    let has_failure = measured().any(|entry| entry.stands_against(path));
+    let has_failure = measured().any(|entry| entry.is_standing());
     let shows_passes = has_failure || decided.proof().is_some();
     let is_pass =
         |entry: &Entered| shows_passes && entry.is_accepted() && entry.evidence.shows == Shows::Direct;
     let mut rows: Vec<&Evidence> = measured()
-        .filter(|entry| entry.stands_against(path) || is_pass(entry))
+        .filter(|entry| entry.is_standing() || is_pass(entry))
         .map(|entry| &entry.evidence)
         .collect();
     rows.sort_by_key(|evidence| std::cmp::Reverse(evidence.direction));

@@ -1,11 +1,11 @@
 //! The runs of gdsio and of NVIDIA's samples in a scope, each joined with its job file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::moment::{Moment, Timing, without_outdated};
-use crate::artifacts::gds::{Direction, Gdsio, GdsioResult};
+use crate::artifacts::gds::{Direction, Gdsio, GdsioResult, NvfsStats};
 use crate::placement::{Observations, Observed};
-use crate::source::Seen;
+use crate::source::{FileName, Seen};
 
 /// A test: one run of gdsio or of a sample.
 pub struct GdsTest<'a> {
@@ -49,7 +49,7 @@ pub fn all<'a>(local: &Observations<'a>) -> Vec<GdsTest<'a>> {
     if runs.iter().all(|run| jobs_of(run, &job_files).is_empty()) {
         tests.extend(job_files.iter().map(|job| test(*job, &[])));
     }
-    drop_repeats(&mut tests);
+    drop_repeats(&mut tests, local);
     tests
 }
 
@@ -89,15 +89,25 @@ fn jobs_of<'a>(run: &Observed<Gdsio>, job_files: &[Observed<'a, Gdsio>]) -> Vec<
 
 /// Drops a result that another file already holds. gdsio prints its latency to a picosecond, so
 /// two runs never agree in every digit.
-fn drop_repeats(tests: &mut Vec<GdsTest>) {
-    let mut seen = BTreeSet::new();
-    // The fullest account of a run is the one to keep, and that is the one with its command.
-    tests.sort_by_key(|test| test.run.origin.command.is_none());
+fn drop_repeats(tests: &mut Vec<GdsTest>, local: &Observations) {
+    let mut seen: BTreeMap<_, FileName> = BTreeMap::new();
+    // The fullest account of a run is the one to keep: with its command, and with readings around it.
+    let with_readings: BTreeSet<&FileName> =
+        local.all::<NvfsStats>().map(|stats| &stats.origin.file).collect();
+    tests.sort_by_cached_key(|test| {
+        (test.run.uses_cufile.is_none(), !with_readings.contains(&test.moment.file))
+    });
     tests.retain(|test| {
         let results: Vec<String> =
             test.run.results.iter().map(|result| result.span.text().to_owned()).collect();
         let is_exact =
             test.run.results.iter().any(|result| result.latency_us.is_some_and(|us| us.fract() != 0.0));
-        seen.insert((test.run.round, results)) || !is_exact || test.run.origin.command.is_some()
+        let Some(first) = seen.get(&(test.run.round, results.clone())) else {
+            seen.insert((test.run.round, results), test.moment.file.clone());
+            return true;
+        };
+        // A command that is typed twice in one session ran twice, and so did one among other readings.
+        let is_own_run = *first == test.moment.file || with_readings.contains(&test.moment.file);
+        !is_exact || test.run.uses_cufile.is_some() && is_own_run
     });
 }

@@ -6,10 +6,12 @@
 use super::config::{self, CONFIG_VARIABLE};
 use super::gds_tests::GdsTest;
 use super::moment::{Moment, Order, without_outdated};
+use crate::artifacts::Origin;
 use crate::artifacts::gds::{CufileJson, Gdscheck, Settings};
 use crate::artifacts::host::{Action, Change, Environment, Variable};
 use crate::artifacts::k8s::Container;
 use crate::placement::{Observations, Observed};
+use crate::sections::Place;
 use crate::source::{Seen, Span};
 
 /// What the bundle shows about fallback during a test.
@@ -35,6 +37,7 @@ enum Value {
 /// One sight of cuFile's settings.
 struct Sighting<'a> {
     moment: Moment,
+    origin: &'a Origin,
     settings: &'a Settings,
     /// The file that they come from, where `Unset` is the default one.
     file: Value,
@@ -52,7 +55,8 @@ pub struct ConfigHistory<'a> {
 
 impl<'a> ConfigHistory<'a> {
     pub fn new(local: &'a Observations<'a>, spec: Option<&'a Container>) -> ConfigHistory<'a> {
-        let mut history = ConfigHistory { local, spec, sightings: Vec::new(), edits: config::file_edits(local) };
+        let mut history =
+            ConfigHistory { local, spec, sightings: Vec::new(), edits: config::file_edits(local) };
         let reports =
             local.all::<Gdscheck>().filter(|report| !report.logged && report.settings.allow_compat.is_some());
         // Up to 1.16 gdscheck shows the effect of CUFILE_ALLOW_COMPAT_MODE, which later releases ignore.
@@ -60,6 +64,7 @@ impl<'a> ConfigHistory<'a> {
             reports.filter(|report| history.variable("CUFILE_ALLOW_COMPAT_MODE", report) == Value::Unset);
         let effective = reports.map(|report| Sighting {
             moment: report.moment(),
+            origin: report.origin,
             settings: &report.model.settings,
             file: report
                 .config_path
@@ -70,6 +75,7 @@ impl<'a> ConfigHistory<'a> {
         let files = local.all::<CufileJson>().filter(|file| file.whole.is_some() && file.faults.is_empty());
         let written = files.map(|file| Sighting {
             moment: file.moment(),
+            origin: file.origin,
             settings: &file.model.settings,
             file: history.file_printed(&file),
             is_effective: false,
@@ -95,8 +101,11 @@ impl<'a> ConfigHistory<'a> {
     fn in_force(&self, test: &GdsTest) -> Vec<&'a Settings> {
         let file = self.config_file(&test.run);
         let same_file = self.sightings.iter().filter(|seen| file != Value::Unclear && seen.file == file);
-        let mut seen: Vec<&Sighting> =
-            same_file.filter(|seen| self.is_unchanged(&seen.moment, &test.moment)).collect();
+        let mut seen: Vec<&Sighting> = same_file
+            .filter(|seen| {
+                is_same_system(seen.origin, test.run.origin) && self.is_unchanged(&seen.moment, &test.moment)
+            })
+            .collect();
         if seen.iter().any(|seen| seen.is_effective) {
             seen.retain(|seen| seen.is_effective);
         }
@@ -154,10 +163,12 @@ impl<'a> ConfigHistory<'a> {
         }
     }
 
-    /// The file whose text was printed. One that was attached is taken for the default.
+    /// The file whose text was printed. One that was attached is taken for the default, unless its
+    /// name marks it as a variant.
     fn file_printed(&self, file: &Observed<CufileJson>) -> Value {
         match &file.path {
             Some(path) if !path.contains(CONFIG_VARIABLE) => file_named(path),
+            None if file.origin.command.is_none() && is_variant(&file.origin.file) => Value::Unclear,
             None if file.origin.command.is_none() => Value::Unset,
             _ => self.config_file(file),
         }
@@ -257,4 +268,37 @@ fn permits_posix(settings: &Settings) -> bool {
         .into_iter()
         .flatten()
         .any(|flag| flag.value)
+}
+
+/// Whether a sight of the settings and a test are known to have had the same files. What names no
+/// place joins the only scope there is, and that is too little to say that a container or another
+/// host has the same /etc.
+fn is_same_system(seen: &Origin, test: &Origin) -> bool {
+    let line_of = |origin: &Origin| origin.command.map(|command| (origin.file.clone(), command.line));
+    if [seen, test].iter().any(|origin| origin.command.is_some_and(|command| command.starts_container)) {
+        return line_of(seen) == line_of(test);
+    }
+    match (&seen.place, &test.place) {
+        (None, Some(Place::Host(_))) | (Some(Place::Host(_)), None) => {
+            seen.file != test.file || seen.command.is_none() || test.command.is_none()
+        }
+        (seen, test) => seen.is_some() == test.is_some(),
+    }
+}
+
+/// Whether a file is named as a variant of cufile.json, such as `cufile.json.bak` or
+/// `cufile-strict.json`. A host's name, which has a number, makes none.
+fn is_variant(path: &str) -> bool {
+    const PLAIN: [&str; 12] =
+        ["cufile", "json", "txt", "etc", "cat", "config", "node", "gpu", "before", "after", "new", "current"];
+    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+    let mut words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).peekable();
+    let has_number = |word: &str| word.contains(|c: char| c.is_ascii_digit());
+    while let Some(word) = words.next().filter(|_| name.contains("cufile")) {
+        let is_host = has_number(word) || word != "bak" && words.peek().is_some_and(|next| has_number(next));
+        if !is_host && !PLAIN.contains(&word) {
+            return true;
+        }
+    }
+    false
 }

@@ -3,7 +3,7 @@
 //! The order is partial, because most files carry no date. Whatever asks "which came later?"
 //! asks [`Moment::order`], and the order of a list or of the alphabet never answers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::artifacts::{Format, ManifestRow, Origin};
 use crate::placement::{Observations, Observed};
@@ -87,6 +87,12 @@ impl Moment {
         &self.labels
     }
 
+    /// The words of its file's name, without those that give an order.
+    pub fn subject(&self) -> BTreeSet<&str> {
+        let name = self.file.rsplit('/').next().unwrap_or(&self.file);
+        name.split(|c: char| !c.is_alphanumeric()).filter(|word| label_of(word).is_none()).collect()
+    }
+
     pub fn with_timing(self, timing: Timing) -> Moment {
         Moment { timing, ..self }
     }
@@ -100,8 +106,13 @@ impl Moment {
 /// The last word in a folder's or a file's name that gives an order.
 fn label_of(name: &str) -> Option<Label> {
     let is_any = |word: &str, words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
-    name.rsplit(|c: char| !c.is_ascii_alphabetic()).find_map(|word| {
-        if is_any(word, &["before", "pre", "old"]) {
+    let mut words = name.rsplit(|c: char| !c.is_ascii_alphabetic());
+    // `old-node` and `new-node` are two machines, and not two times.
+    let names_machine = words.clone().any(|word| is_any(word, &["node", "host", "server", "cluster"]));
+    words.find_map(|word| {
+        if names_machine && is_any(word, &["old", "new"]) {
+            None
+        } else if is_any(word, &["before", "pre", "old"]) {
             Some(Label::Before)
         } else {
             is_any(word, &["after", "post", "new", "fixed"]).then_some(Label::After)

@@ -3,7 +3,7 @@
 //! The counters are node-wide and carry no date. Only a reset or an earlier reading ties them to
 //! a test, and then only the difference counts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::gds_tests::GdsTest;
 use super::moment::{Moment, Timing};
@@ -70,9 +70,41 @@ fn of_round<'a>(files: &BTreeMap<&str, InFile<'a>>, earlier: Option<&Reading>) -
             is_one_pool || folder.is_none_or(|folder| folder == folder_of(&test.moment.file))
         };
         let tests: Vec<&GdsTest> = loose_tests.iter().copied().filter(is_near).collect();
-        windows.extend(across_files(pool, &tests, earlier));
+        match named_pairs(&pool, &tests) {
+            Some(pairs) => {
+                windows.extend(pairs.into_iter().flat_map(|(pair, tests)| across_files(pair, &tests, None)))
+            }
+            None => windows.extend(across_files(pool, &tests, earlier)),
+        }
     }
     windows
+}
+
+/// Two files of readings, and the tests that are named like them.
+type NamedPair<'a, 'f> = (Vec<&'f InFile<'a>>, Vec<&'a GdsTest<'a>>);
+
+/// Sorts files such as `write-before`, `write-after`, `read-before` and `read-after` into pairs,
+/// if their names leave no reading and no test without one.
+fn named_pairs<'a, 'f>(
+    files: &[&'f InFile<'a>],
+    tests: &[&'a GdsTest<'a>],
+) -> Option<Vec<NamedPair<'a, 'f>>> {
+    let mut pairs: BTreeMap<BTreeSet<&str>, NamedPair> = BTreeMap::new();
+    for file in files {
+        pairs.entry(file.readings[0].moment.subject()).or_default().0.push(file);
+    }
+    let is_pair = |(files, _): &NamedPair| matches!(files[..], [a, b] if a.readings[0].moment.labels() != b.readings[0].moment.labels());
+    if pairs.len() < 2 || !pairs.values().all(is_pair) {
+        return None;
+    }
+    let shared = pairs.keys().cloned().reduce(|shared, words| &shared & &words)?;
+    for test in tests {
+        let words = test.moment.subject();
+        let (_, pair) =
+            pairs.iter_mut().find(|(own, _)| **own != shared && (*own - &shared).is_subset(&words))?;
+        pair.1.push(test);
+    }
+    Some(pairs.into_values().collect())
 }
 
 fn folder_of(file: &str) -> &str {
@@ -106,7 +138,8 @@ fn across_files<'a>(
             let start =
                 previous.filter(|previous| at == 0 || activity(&previous.stats) == activity(&end.stats));
             let last_before = readings[..at].iter().rfind(|reading| reading.moment.is_before(&end.moment));
-            let start = start.or(last_before.or(readings[..at].first()).copied());
+            let is_one_pair = is_labelled && readings[at.saturating_sub(1)].moment.is_before(&end.moment);
+            let start = start.or(last_before.filter(|_| is_one_pair).or(readings[..at].first()).copied());
             let tests = loose_tests
                 .iter()
                 .copied()
@@ -162,10 +195,10 @@ impl<'a> InFile<'a> {
     }
 
     /// The line from which a reading has counted: the last reset, or the last time that counting
-    /// was turned on, since what ran before that may not have been counted.
+    /// was turned on or the module loaded, since what ran before that may not have been counted.
     fn counted_from(&self, end: &Reading) -> u64 {
-        let starts =
-            [Change::CountersReset, Change::CountingOn].map(|change| self.last_action(change, 0, end));
+        let starts = [Change::CountersReset, Change::CountingOn, Change::ModuleLoaded]
+            .map(|change| self.last_action(change, 0, end));
         starts.into_iter().flatten().map(|action| action.origin.first_line).max().unwrap_or(0)
     }
 

@@ -202,10 +202,13 @@ impl<'a> Window<'a> {
     }
 
     /// Whether the earlier reading may itself have been taken after the tests: nothing but its
-    /// values makes it the earlier, or a later round repeats it.
+    /// values makes it the earlier, a later round repeats it, or both are in a file without them.
     pub fn start_may_be_late(&self) -> bool {
         let is_repeated = |start: &Reading| {
-            start.moment.round != self.end.moment.round && activity(&start.stats) == activity(&self.end.stats)
+            let is_apart =
+                start.moment.file == self.end.moment.file && self.place_of_tests == TestPlace::Assumed;
+            (is_apart || start.moment.round != self.end.moment.round)
+                && activity(&start.stats) == activity(&self.end.stats)
         };
         self.age == Age::Inferred || self.start.as_ref().is_some_and(is_repeated)
     }

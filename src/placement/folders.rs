@@ -9,7 +9,7 @@ const TOPICS: &str = "after artifacts attachments before bench benchmark benchma
     configs cuda cufile data debug diag diagnostics dmesg driver drivers etc fabric files fixed gds gdscheck gdsio gpu hosts \
     ib info k8s kernel kernel_log_files crash_files log logs lustre manifests misc mounts network new nfs nodes nvidia \
     nvidia-fs old out output outputs pci pcie pid_ pods post pre proc rdma result results run screenshots self stats storage \
-    sys system test tests tmp tools usr var weka yaml day attempt try step";
+    sys system test tests tmp tools usr var weka yaml day attempt try step read reads write writes";
 
 /// A file that was seen, recognised or not, or a folder or an archive that gave no file.
 #[derive(Debug, Clone)]
@@ -137,25 +137,5 @@ pub fn mentions(file_name: &str, name: &str) -> bool {
     file_name.match_indices(name).any(|(at, _)| {
         !file_name[..at].ends_with(char::is_alphanumeric)
             && !file_name[at + name.len()..].starts_with(char::is_alphanumeric)
-    })
-}
-
-/// The host in a name such as `gpu07-gdscheck.txt` or `gdscheck_gpu-07.log`.
-pub fn host_in_name(file_name: &str) -> Option<&str> {
-    let is_host = |name: &str| {
-        stem(name).len() < name.len()
-            && ["gpu", "node", "host", "dgx", "worker", "cn", "server"]
-                .iter()
-                .any(|word| stem(name).ends_with(word))
-    };
-    let starts = file_name
-        .char_indices()
-        .filter(|(at, c)| c.is_alphabetic() && !file_name[..*at].ends_with(char::is_alphanumeric));
-    starts.map(|(at, _)| &file_name[at..]).find_map(|rest| {
-        let letters = rest.find(|c: char| !c.is_alphabetic())?;
-        let digits = letters + usize::from(rest[letters..].starts_with('-'));
-        let end = digits + rest[digits..].find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len() - digits);
-        // One digit after `gpu` is more often a GPU's index than a host.
-        Some(&rest[..end]).filter(|name| end > digits + usize::from(rest.starts_with("gpu")) && is_host(name))
     })
 }

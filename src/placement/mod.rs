@@ -4,6 +4,7 @@
 
 mod cluster;
 mod folders;
+mod names;
 mod observations;
 mod placer;
 mod scope_id;

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::cluster::Cluster;
 use super::folders::{self, Folders, Member};
 use super::scope_id::HostNames;
-use super::{Hints, Placed, ScopeId, siblings};
+use super::{Hints, Placed, ScopeId, names, siblings};
 use crate::artifacts::Format;
 use crate::artifacts::gds::Gdscheck;
 use crate::artifacts::host::{DeviceListing, FailedCommand, Modules, Uname};
@@ -50,6 +50,9 @@ struct Placer<'a> {
     /// The hosts that uname names, by collector folder and by file and task.
     unames: BTreeMap<(&'a str, Option<&'a Place>), &'a str>,
     pods_by_group: BTreeMap<Vec<String>, BTreeSet<ScopeId>>,
+    hosts_by_pattern: BTreeMap<&'a str, &'a str>,
+    /// The host names whose mount table shows them to be containers.
+    containers: BTreeSet<&'a str>,
 }
 
 pub fn place(artifacts: &[Placed], members: &[Member], cluster: &Cluster, hints: &Hints) -> Homes {
@@ -166,6 +169,15 @@ pub fn is_declared_by(file: &str, path: &str) -> bool {
     format!("/{}/", file.replace("!/", "/")).contains(&format!("/{}/", path.replace("!/", "/")))
 }
 
+/// The host name under which a mount table was printed, if its root is a container's image. Nodes
+/// that boot from the network have an overlay too, and not in a container runtime's folder.
+fn container_posing_as_host(placed: &Placed) -> Option<&str> {
+    let Some(Place::Host(host)) = &placed.artifact.origin.place else { return None };
+    let root = placed.artifact.model::<MountTable>()?.mounts.iter().find(|mount| mount.target == "/")?;
+    let layers = root.options.get("lowerdir")?;
+    ["/docker/", "/containerd/", "/containers/"].iter().any(|folder| layers.contains(folder)).then_some(host)
+}
+
 fn collector_folder(file: &str) -> Option<(&str, &str)> {
     let ends = file.match_indices('/').map(|(at, _)| at).chain([file.len()]);
     ends.filter_map(|end| Some((&file[..end], collector_host(file[..end].rsplit('/').next()?)?))).next_back()
@@ -198,12 +210,21 @@ impl<'a> Placer<'a> {
         for (file, id) in cluster.manifests() {
             pods_by_group.entry(folders.group(file).to_vec()).or_default().insert(id);
         }
-        Placer { cluster, folders, names, hints, unames, pods_by_group }
+        let hosts_by_pattern = names::hosts_by_pattern(members);
+        let containers = artifacts.iter().filter_map(container_posing_as_host).collect();
+        Placer { cluster, folders, names, hints, unames, pods_by_group, hosts_by_pattern, containers }
     }
 
     /// A host name may also be a pod's, because that is what a pod calls itself.
     fn host(&self, name: &str) -> ScopeId {
-        self.cluster.named(name).unwrap_or_else(|| self.names.node(name))
+        match self.cluster.named(name) {
+            Some(id) => id,
+            None if names::is_replica(name) => {
+                ScopeId::Pod { namespace: None, name: Some(name.to_owned()), container: None }
+            }
+            None if self.containers.contains(name) => ScopeId::Container(Some(name.to_owned())),
+            None => self.names.node(name),
+        }
     }
 
     fn pod(&self, pod: &PodRef) -> ScopeId {
@@ -224,7 +245,11 @@ impl<'a> Placer<'a> {
             return Some((self.cluster.complete(id, &self.names), Clue::Declared));
         }
         if let Some((folder, host)) = collector_folder(file) {
-            return Some((self.host(self.unames.get(&(folder, None)).unwrap_or(&host)), Clue::Collector));
+            let host = self.unames.get(&(folder, None)).unwrap_or(&host);
+            // Any number of machines can be called localhost, and then only their archives differ.
+            let archive = self.folders.group(file).first().filter(|_| host.starts_with("localhost"));
+            let archive = archive.filter(|name| collector_host(name).is_none());
+            return Some((self.host(archive.map_or(host, String::as_str)), Clue::Collector));
         }
         let uname = self.unames.get(&(file, origin.place.as_ref()));
         match &origin.place {
@@ -275,7 +300,7 @@ impl<'a> Placer<'a> {
         };
         if let Some(id) = only(by_file.get(file)).filter(fits).or_else(by_name) {
             return Some((id, Clue::HostName));
-        } else if let Some(host) = folders::host_in_name(name) {
+        } else if let Some(host) = names::host_in_name(name).or(self.hosts_by_pattern.get(file).copied()) {
             return Some((self.names.node(host), Clue::HostName));
         } else if folders::is_container_word(name)
             && !neighbours.is_some_and(|ids| ids.iter().any(|id| !id.is_node()))

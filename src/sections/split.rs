@@ -82,6 +82,8 @@ struct Session {
     inside: Option<Place>,
     /// The prompt at which it was entered. Seeing that again means that it was left.
     outside: (Option<String>, Option<String>),
+    /// Whether the container that was entered has its node's name, so that only `exit` shows its end.
+    keeps_host_name: bool,
     last_command: Option<Command>,
 }
 
@@ -130,7 +132,8 @@ impl Session {
     fn follow(&mut self, prompt: &Prompt, command: &Command) -> Option<Place> {
         let identity = (prompt.host.map(str::to_owned), prompt.shell.map(str::to_owned));
         let is_bare = identity == (None, None);
-        if !is_bare && identity == self.outside || command.place.is_some() && is_bare {
+        if !is_bare && identity == self.outside && !self.keeps_host_name || command.place.is_some() && is_bare
+        {
             self.inside = None;
         }
         if self.inside.is_none() && prompt.host.is_some() {
@@ -149,11 +152,19 @@ impl Session {
         let is_detached = command.via_args.iter().any(|arg| arg == "-d" || arg == "--detach");
         if command.place.is_some() && command.steps.is_empty() && !is_detached {
             (self.inside, self.outside) = (command.place.clone(), identity);
+            self.keeps_host_name = keeps_host_name(command);
         } else if command.steps.iter().any(|step| matches!(step.program(), "exit" | "logout")) {
             self.inside = None;
         }
         command.place.clone().or(here)
     }
+}
+
+/// Whether a command enters a container that shares its node's host name.
+fn keeps_host_name(command: &Command) -> bool {
+    let options = command.via_args.join("=");
+    command.via.as_deref() == Some("enroot")
+        || ["--net=host", "--network=host", "--uts=host"].iter().any(|option| options.contains(option))
 }
 
 /// Docker names a container's host after the first twelve digits of its id.

@@ -89,6 +89,8 @@ pub enum Shows {
     NoRoute,
     /// A message that a rule knows. The rule says what it means for the verdict.
     Reported,
+    /// Such a message that a program printed, where the rule can block a path for it.
+    ReportedFailure,
     /// A failure that no rule explains.
     Unexplained,
 }
@@ -141,6 +143,10 @@ pub enum Flaw {
     RouteNotCounted,
     /// The mount cannot carry direct I/O, so the counts are of other I/O.
     MountHasNoRoute,
+    /// The target was mounted again afterwards.
+    MountChanged,
+    /// The readings are of several machines, and nothing tells them apart.
+    SeveralMachines,
     /// Such requests go through POSIX by configuration.
     PosixByDesign,
     /// The setting that turns fallback off is not shown to have been in force.
@@ -230,7 +236,11 @@ impl Shows {
     /// Whether, while it stands, its path cannot be proven. A reported message and a count of failed
     /// pins do not by themselves: many are harmless, and their rules block the path when they are not.
     pub fn stands_against_proof(self) -> bool {
-        !self.is_favourable() && !matches!(self, Shows::Reported | Shows::Counted(CountedFault::Pin, _))
+        !self.is_favourable()
+            && !matches!(
+                self,
+                Shows::Reported | Shows::ReportedFailure | Shows::Counted(CountedFault::Pin, _)
+            )
     }
 }
 

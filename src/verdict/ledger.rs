@@ -2,6 +2,8 @@
 //!
 //! Invariant: nothing is ever removed. Evidence that does not count says why.
 
+use std::ops::Range;
+
 use super::evidence::{EntryId, Evidence, Ruling, Shows};
 
 /// A piece of evidence as the ledger holds it.
@@ -32,12 +34,10 @@ impl Entered {
         !matches!(self.ruling, Ruling::Superseded { .. } | Ruling::Inadmissible(_))
     }
 
-    /// Whether it keeps a path from being proven: it is adverse, it may be about that path, and it
-    /// has been neither superseded nor outweighed.
-    pub fn stands_against(&self, path: usize) -> bool {
+    /// Whether it is adverse, and has been neither superseded nor outweighed.
+    pub fn is_standing(&self) -> bool {
         self.evidence.shows.stands_against_proof()
             && matches!(self.ruling, Ruling::Accepted | Ruling::Contradicted { .. })
-            && (!self.is_placed || self.paths.contains(&path))
     }
 
     pub fn shares_path_with(&self, other: &Entered) -> bool {
@@ -50,15 +50,27 @@ pub struct Ledger {
     entries: Vec<Entered>,
     /// For each path, the entries about it.
     by_path: Vec<Vec<EntryId>>,
+    /// The paths that stand for direct I/O whose file is not known, and so may be any other path.
+    unplaced: Range<usize>,
 }
 
 impl Ledger {
-    pub(super) fn new(entries: Vec<Entered>, path_count: usize) -> Ledger {
-        let mut by_path = vec![Vec::new(); path_count];
+    /// `unplaced` are the last of the scope's paths.
+    pub(super) fn new(entries: Vec<Entered>, unplaced: Range<usize>) -> Ledger {
+        let mut by_path = vec![Vec::new(); unplaced.end];
         for (at, entry) in entries.iter().enumerate() {
             entry.paths.iter().for_each(|path| by_path[*path].push(EntryId(at)));
         }
-        Ledger { entries, by_path }
+        Ledger { entries, by_path, unplaced }
+    }
+
+    /// The entries that keep a path from being proven: they are adverse, they may be about that path,
+    /// and they have been neither superseded nor outweighed.
+    pub fn against(&self, path: usize) -> impl Iterator<Item = &Entered> {
+        let is_unplaced = self.unplaced.contains(&path);
+        self.entries.iter().filter(move |entry| {
+            entry.is_standing() && (!entry.is_placed || entry.paths.contains(&path) || is_unplaced)
+        })
     }
 
     pub fn entries(&self) -> &[Entered] {

@@ -17,7 +17,7 @@ impl Proof {
             .map(|entry| &entry.evidence)
             .filter(|evidence| evidence.shows == Shows::Direct)
             .collect();
-        if direct.is_empty() || ledger.entries().iter().any(|entry| entry.stands_against(path)) {
+        if direct.is_empty() || ledger.against(path).next().is_some() {
             return None;
         }
         let strongest = |direction| {

@@ -43,7 +43,7 @@ fn examine(located: &Located, site_wide: &SiteWide, rules: &RuleSet) -> (Scope, 
     let windows = readings::windows(located.local, &survey.tests);
     let (mut entries, targets) = attribution::attribute(sources::gather(&survey, &windows, rules), &survey);
     weigh::rule_on(&mut entries, &survey.occurrences);
-    let ledger = Ledger::new(entries, targets.len());
+    let ledger = Ledger::new(entries, survey.targets.len()..targets.len());
     let weighed = Weighed {
         targets: targets
             .into_iter()

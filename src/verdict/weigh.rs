@@ -139,7 +139,11 @@ fn set_against_direct_io(entries: &mut [Entered], adverse: &[usize], measured: &
     // What is outweighed comes first, since it can put nothing else in doubt.
     for of in direct.iter().copied() {
         let outweighs = |against: &usize| {
-            entries[*against].evidence.shows.stands_against_proof()
+            let adverse = &entries[*against].evidence;
+            // Its rule may not fire, as when other output contradicts it. The program failed all the same.
+            let has_failed_since =
+                adverse.shows == Shows::ReportedFailure && adverse.is_after(&entries[of].evidence);
+            (adverse.shows.stands_against_proof() || has_failed_since)
                 && meeting(&entries[of], &entries[*against]) == Some(Prevails::Adverse)
         };
         if let Some(against) = adverse.iter().copied().rfind(outweighs) {

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::artifacts::tokens::{self, after, number};
-use crate::artifacts::{Format, Info, Probe, Reader};
+use crate::artifacts::{Format, Info, Probe, Reader, units};
 use crate::sections::{Section, Step};
 use crate::source::{Seen, Span};
 
@@ -41,6 +41,8 @@ pub struct Gdsio {
     pub job_file: Option<String>,
     /// The direction that the command asks for, which a run that fails does not print.
     pub direction: Option<Direction>,
+    /// The size that the command asks for, which is all that is known of a run whose result is not shown.
+    pub asked_kib: Option<u64>,
     pub results: Vec<Seen<GdsioResult>>,
     pub failure: Option<Span>,
     /// The collector's note that it ended the run.
@@ -184,6 +186,11 @@ impl Format for Gdsio {
             };
             let named = step.env.iter().find(|(name, _)| name == "CUFILE_ENV_PATH_JSON");
             run.config_path = named.map(|(_, path)| path.clone());
+        }
+        let size = step.filter(|step| uses_cufile(step)).and_then(|step| units::bytes(step.option("-s")?));
+        run.asked_kib = size.map(|bytes| (bytes / 1024.0) as u64);
+        for result in run.results.iter_mut().filter(|result| result.done_kib.is_none()) {
+            result.value.done_kib = run.asked_kib.filter(|_| result.threads.is_none());
         }
         out.emit(run);
     }

@@ -67,6 +67,13 @@ fn results<'a>(local: &Observations<'a>) -> Vec<(&'static str, &'a Results)> {
     fio.chain(ior).chain(mdtest).chain(elbencho).collect()
 }
 
+/// The MiB that each run of another benchmark than gdsio moved through cuFile in one direction.
+pub fn cufile_mib(local: &Observations, direction: Direction) -> Vec<u64> {
+    let runs = results(local).into_iter().flat_map(|(_, results)| &results.runs);
+    let runs = runs.filter(|run| run.cufile && run.direction == Some(direction));
+    runs.filter_map(|run| Some((run.gib? * 1024.0) as u64)).collect()
+}
+
 pub fn failures(local: &Observations) -> Vec<Failure> {
     let failed = results(local).into_iter().filter(|(_, results)| !results.errors.is_empty());
     failed.map(|(tool, results)| Failure { tool, lines: results.errors.clone() }).collect()

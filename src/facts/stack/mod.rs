@@ -27,7 +27,7 @@ use crate::artifacts::net::RdmaPorts;
 use crate::artifacts::pci::{Device, Kind, Lspci};
 use crate::placement::Observations;
 use crate::source::{Fact, HopKind, Seen, Span, Storage};
-pub use benchmarks::Benchmark;
+pub use benchmarks::{Benchmark, cufile_mib};
 use fabric::{DownPort, Fabric, Role};
 use pcie::{Pcie, StorageDevices};
 use ports::Ports;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::accounts_for;
 use crate::artifacts::gds::{Direction, GdsioResult};
 use crate::facts::targets::holder_of;
-use crate::facts::{Age, CountedFault, GdsTest, Order, Rise, Survey, TestPlace, Window, line_of};
+use crate::facts::{Age, CountedFault, GdsTest, Order, Rise, Survey, TestPlace, Window, line_of, stack};
 use crate::source::{Fact, Route};
 use crate::verdict::evidence::{Basis, Evidence, Flaw, Shows, Source};
 
@@ -85,7 +85,11 @@ fn traffic(survey: &Survey, window: &Window, direction: Direction) -> Vec<Eviden
     let mut found: Vec<Evidence> = Vec::new();
     if tests.is_empty() && requests > 0 {
         rise.flaw = rise.flaw.or(is_beside_the_tests(survey, window).then_some(Flaw::NotOfTheTest));
-        found.push(rise.clone());
+        let is_too_small = rise.counts.mib.is_some_and(|mib| is_dwarfed(mib, survey, direction));
+        found.push(Evidence {
+            shows: if is_too_small { Shows::Submitted } else { Shows::Direct },
+            ..rise.clone()
+        });
     }
     // `io_state_err` follows the MiB, so without it their last digits may be missing.
     let counted = Moved { mib: rise.counts.mib, is_mib_whole: line.io_state_err.is_some(), requests };
@@ -97,6 +101,8 @@ fn traffic(survey: &Survey, window: &Window, direction: Direction) -> Vec<Eviden
         let holds_the_test = line.ok > Some(0) && line.mib == evidence.counts.expected_mib;
         if evidence.shows == Shows::Flat && holds_the_test && window.start_may_be_late() {
             evidence.flaw = Some(Flaw::NoEarlierReading);
+        } else if evidence.shows == Shows::Flat && holds_the_test && may_be_preparation(window, direction) {
+            evidence.shows = Shows::Short;
         }
         found.push(evidence);
     }
@@ -111,11 +117,28 @@ fn traffic(survey: &Survey, window: &Window, direction: Direction) -> Vec<Eviden
     found
 }
 
+/// Whether a write may have made the file for a read test, before the first reading was taken.
+fn may_be_preparation(window: &Window, direction: Direction) -> bool {
+    direction == Direction::Write
+        && window.place_of_tests == TestPlace::Assumed
+        && !window.tests(Direction::Read).is_empty()
+}
+
 /// Whether a rise that no test accounts for would be mistaken for that of a test: one in the other
 /// direction ran in the window, or one ran after the counters were read.
 fn is_beside_the_tests(survey: &Survey, window: &Window) -> bool {
     let mut tests = survey.tests.iter().filter(|test| !test.successes(None).is_empty());
     window.has_tests() || tests.any(|test| window.end.moment.order(&test.moment) == Order::Before)
+}
+
+/// Whether a rise is next to nothing beside each run that the counters are not set against: a
+/// gdsio whose result is not shown, or another benchmark that used cuFile.
+fn is_dwarfed(mib: u64, survey: &Survey, direction: Direction) -> bool {
+    let unreported =
+        survey.tests.iter().filter(|test| test.run.results.is_empty() && test.run.failure.is_none());
+    let asked = unreported.filter_map(|test| Some(test.run.asked_kib? / 1024));
+    let smallest = asked.chain(stack::cufile_mib(survey.located.local, direction)).min();
+    smallest.is_some_and(|size| mib.saturating_mul(FLAT_BELOW_ONE_IN) < size)
 }
 
 /// Tests grouped by the targets that hold their files.

@@ -25,6 +25,11 @@ fn of_occurrence(at: usize, occurrence: &Occurrence, rules: &RuleSet) -> Option<
         && (occurrence.source != LogSource::Kernel || occurrence.stage != Stage::Startup);
     let shows = if Known::is_catch_all(logged.message) || is_consequence {
         Shows::Unexplained
+    } else if is_about_io
+        && occurrence.source == LogSource::Console
+        && rules.role_of(logged.message) == Some(MessageRole::Deciding)
+    {
+        Shows::ReportedFailure
     } else if is_about_io && rules.role_of(logged.message).is_some() {
         Shows::Reported
     } else {

@@ -33,6 +33,9 @@ pub fn evidence(survey: &Survey, rules: &RuleSet) -> Vec<Evidence> {
             if let Some(test) = matching_test(evidence, &survey.tests) {
                 evidence.files = test.files();
             }
+            if dump.asked_about.is_some() && evidence.shows.stands_against_proof() {
+                evidence.when = until_next_change(&evidence.when, &changes);
+            }
         }
         all.extend(found);
     }
@@ -75,6 +78,14 @@ fn start_of(dump: &Observed<GdsStats>, run: Option<&Run>, changes: &[Moment]) ->
         (None, Some(change)) if read.period.is_none() => change.clone(),
         (None, _) => read.with_timing(Timing::AtOrBefore),
     }
+}
+
+/// A process that gds_stats reads is still running. It overlaps with whatever the session runs next,
+/// until the machine is changed.
+fn until_next_change(read: &Moment, changes: &[Moment]) -> Moment {
+    let later = changes.iter().filter(|change| change.file == read.file && read.is_before(change));
+    let end = later.map(|change| change.lines.0 - 1).min().unwrap_or(u64::MAX);
+    read.narrowed((read.lines.0, end), read.period)
 }
 
 /// Whether gds_stats was later asked about the same process, and answered for the same requests.

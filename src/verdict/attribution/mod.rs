@@ -3,13 +3,17 @@
 //! Evidence for a direct route goes only to a path that it must be of. Evidence against one goes to
 //! every path that it may be of.
 
-use super::evidence::{Basis, Evidence, Flaw, Shows, Source};
+mod flaws;
+
+use flaws::{can_carry_direct_io, is_counted};
+
+use super::evidence::{Evidence, Shows, Source};
 use super::ledger::Entered;
 use crate::artifacts::gds::Direction;
-use crate::artifacts::mounts::Transport;
+use crate::artifacts::host::{Action, Change};
 use crate::facts::targets::{concerned_by, holder_of};
-use crate::facts::{Interest, Memory, Moment, Survey, Target, config};
-use crate::source::{Route, Span, Storage};
+use crate::facts::{Interest, Memory, Moment, Survey, Target};
+use crate::source::{Route, Span};
 
 /// Enters each piece of evidence under its paths. Returns the targets too, since direct I/O that
 /// could have been on any of several adds one for just its kind of storage.
@@ -18,6 +22,10 @@ pub fn attribute(all: Vec<Evidence>, survey: &Survey) -> (Vec<Entered>, Vec<Targ
         survey,
         offers: survey.targets.iter().map(|target| Offer::new(target, survey)).collect(),
         targets: survey.targets.clone(),
+        mountings: (survey.located.local.all::<Action>())
+            .filter(|action| action.change.value == Change::Mounted)
+            .map(|action| (action.moment(), action.change.span.clone()))
+            .collect(),
     };
     // Favourable evidence comes first, so that the rest reaches the targets that it adds.
     let (favourable, adverse): (Vec<_>, Vec<_>) =
@@ -28,6 +36,9 @@ pub fn attribute(all: Vec<Evidence>, survey: &Survey) -> (Vec<Entered>, Vec<Targ
             entries.iter().filter(|entry| entry.paths.contains(&at) && entry.evidence.flaw.is_none());
         offer.bypasses_module |=
             direct.clone().any(|entry| entry.evidence.route.is_some_and(Route::bypasses_module));
+        offer.has_direct_writes = direct.clone().any(|entry| {
+            (entry.evidence.shows, entry.evidence.direction) == (Shows::Direct, Some(Direction::Write))
+        });
         offer.has_direct_io = direct.any(|entry| entry.evidence.shows == Shows::Direct);
     }
     entries.extend(adverse.into_iter().map(|evidence| paths.charge(evidence)));
@@ -40,6 +51,8 @@ struct Paths<'a> {
     survey: &'a Survey<'a>,
     targets: Vec<Target>,
     offers: Vec<Offer>,
+    /// Each command that mounted something.
+    mountings: Vec<(Moment, Span)>,
 }
 
 /// What one target has to offer to direct I/O.
@@ -50,6 +63,7 @@ struct Offer {
     denials: Vec<(Moment, Span)>,
     bypasses_module: bool,
     has_direct_io: bool,
+    has_direct_writes: bool,
     /// Whether it is only a path that the user or a logged error names, with no mount known.
     is_only_named: bool,
 }
@@ -71,6 +85,7 @@ impl Offer {
                 .map(|(moment, row)| (moment.clone(), row))
                 .collect(),
             has_direct_io: false,
+            has_direct_writes: false,
             is_only_named: is_named && !is_placed && !tested.any(|file| target.holds(file)),
             routes,
         }
@@ -159,69 +174,16 @@ impl Paths<'_> {
             _ if evidence.files.iter().any(|file| file.starts_with('/')) => {
                 (self.holders(&evidence.files), true)
             }
+            // Fallback that is by design on every path of interest may still have been another path's.
+            _ if evidence.shows == Shows::Posix
+                && self.targets.len() > self.deciding().len()
+                && self.deciding().iter().all(|at| self.flaw_on(*at, &evidence).is_some()) =>
+            {
+                ((0..self.targets.len()).collect(), true)
+            }
             _ => (self.deciding(), false),
         };
         self.entered(evidence, paths, is_placed)
-    }
-
-    /// Keeps the paths on which the evidence can count. With none left, it has a flaw.
-    fn entered(&self, mut evidence: Evidence, mut paths: Vec<usize>, is_placed: bool) -> Entered {
-        let flaws: Vec<Option<Flaw>> = paths.iter().map(|at| self.flaw_on(*at, &evidence)).collect();
-        // Counters that miss a test show nothing if it may have run where they do not count.
-        let may_be_uncounted =
-            !is_placed && !evidence.shows.is_favourable() && flaws.contains(&Some(Flaw::RouteNotCounted));
-        if flaws.contains(&None) && !may_be_uncounted {
-            paths =
-                paths.into_iter().zip(flaws).filter(|(_, flaw)| flaw.is_none()).map(|(at, _)| at).collect();
-        } else {
-            evidence.flaw = evidence.flaw.or(flaws.into_iter().flatten().next()).or(Some(Flaw::NoPath));
-        }
-        Entered::new(evidence, paths, is_placed)
-    }
-
-    /// Why a piece of evidence shows nothing about one path.
-    fn flaw_on(&self, at: usize, evidence: &Evidence) -> Option<Flaw> {
-        let target = &self.targets[at];
-        let is_for_route = matches!(evidence.shows, Shows::Direct | Shows::Submitted);
-        let is_uncounted = matches!(evidence.shows, Shows::Flat | Shows::Short);
-        if is_for_route && evidence.is_node_wide() && !self.survey.located.id.is_node() {
-            Some(Flaw::NodeWide)
-        } else if evidence.is_node_wide() && (is_for_route || is_uncounted) && !is_counted(target)
-            || is_uncounted && self.offers[at].bypasses_module
-        {
-            Some(Flaw::RouteNotCounted)
-        } else if is_for_route && !can_carry_direct_io(target) {
-            Some(Flaw::MountHasNoRoute)
-        } else if evidence.basis() == Some(Basis::FallbackOff) && self.may_use_posix_anyway(target, evidence)
-            || (is_uncounted || evidence.shows == Shows::Posix)
-                && self.is_write_not_opted_in(target, evidence)
-        {
-            Some(Flaw::PosixByDesign)
-        } else {
-            None
-        }
-    }
-
-    fn is_write_not_opted_in(&self, target: &Target, evidence: &Evidence) -> bool {
-        evidence.direction == Some(Direction::Write)
-            && target
-                .storage
-                .is_some_and(|storage| !config::direct_writes(self.survey.located.local, storage).is(true))
-    }
-
-    /// Whether a test's requests can go through POSIX even with fallback off. Storage that is not
-    /// known may be any that gdscheck offers a route for.
-    fn may_use_posix_anyway(&self, target: &Target, evidence: &Evidence) -> bool {
-        let storages: Vec<Storage> = target
-            .storage
-            .map_or_else(|| self.survey.rows.storages_offered().collect(), |storage| vec![storage]);
-        self.survey.config.forced.is(true)
-            || storages.into_iter().any(|storage| {
-                let limit =
-                    config::posix_below_kib(self.survey.located.local, storage).value().copied().unwrap_or(0);
-                evidence.direction == Some(Direction::Write) && storage.traits().writes_are_opt_in
-                    || limit > 0 && evidence.counts.io_kib.is_none_or(|size| size <= limit)
-            })
     }
 
     /// The gdscheck rows that deny a route to a path on which direct I/O was measured.
@@ -234,17 +196,4 @@ impl Paths<'_> {
         })
         .collect()
     }
-}
-
-/// Whether nothing about a target's mount rules a direct route out.
-fn can_carry_direct_io(target: &Target) -> bool {
-    let transport = target.mount.as_ref().and_then(|mount| mount.transport.value());
-    transport.is_none_or(|transport| *transport == Transport::Rdma)
-        && target.storage != Some(Storage::Other)
-        && target.failure.is_none()
-}
-
-/// Whether the nvidia-fs counters can move for a target's direct I/O.
-fn is_counted(target: &Target) -> bool {
-    target.storage.is_none_or(|storage| storage.traits().counted_by_nvfs)
 }
