@@ -17,19 +17,30 @@ pub const CONFIG_VARIABLE: &str = "CUFILE_ENV_PATH_JSON";
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Config {
+    /// Whether `allow_compat_mode` is on, as it is by default.
     pub fallback_allowed: Fact<bool>,
     /// `CUFILE_ALLOW_COMPAT_MODE=false`, which looks like turning fallback off and did nothing in
     /// libcufile 1.17 and 1.19.
     pub fallback_variable_off: Fact<bool>,
+    /// Whether `CUFILE_FORCE_COMPAT_MODE` or `force_compat_mode` sends all I/O through the CPU.
     pub forced: Fact<bool>,
+    /// Whether it is the variable that forces it.
     pub forced_by_variable: bool,
+    /// Whether `CUFILE_USE_PCIP2PDMA` or `use_pci_p2pdma` asks for P2PDMA.
     pub p2pdma_wanted: Fact<bool>,
+    /// `block.nvme.use_pci_p2pdma`.
     pub nvme_p2pdma: Fact<bool>,
+    /// The level of cufile.log: by the variable, the settings, or else the log itself.
     pub log_level: Fact<Level>,
+    /// Whether dynamic routing is on, with `SYS_MEM` first in its order.
     pub routes_via_sysmem: Fact<bool>,
+    /// A `rdma_dev_addr_list` that is not empty, whether global or for one file system.
     pub rdma_addresses: Fact<Vec<String>>,
+    /// `max_device_pinned_mem_size_kb`.
     pub max_pinned_kib: Fact<u64>,
+    /// What in cufile.json makes the library refuse to start.
     pub faults: Fact<Vec<Seen<Fault>>>,
+    /// The keys of cufile.json that the library ignores, and that resemble one it reads.
     pub ignored: Fact<Vec<Seen<IgnoredKey>>>,
     #[serde(skip)]
     pub denylist: Fact<Vec<Seen<DenyEntry>>>,

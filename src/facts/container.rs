@@ -14,28 +14,43 @@ use crate::source::{Fact, Seen, Span};
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct ContainerFacts {
+    /// What started the container.
     pub runtime: Runtime,
+    /// The kind of its Kubernetes object, such as `Pod`.
     pub kind: Option<String>,
+    /// Whether it is a Run:ai workload.
     pub is_runai: bool,
     /// `oc` on OpenShift, and otherwise `kubectl`.
     pub client: &'static str,
     /// The controller or, without one, the name less its number. Replicas share it.
     pub family: Option<String>,
+    /// Its image.
     pub image: Fact<String>,
+    /// Whether it asks for a GPU, or for a fraction of one.
     pub uses_gpu: Fact<bool>,
+    /// Whether it asks for a fraction of a GPU.
     pub fractional_gpu: Fact<bool>,
     /// `NVIDIA_GDS`, as seen inside the container or else as the manifest sets it.
     pub gds_variable: Fact<Option<String>>,
+    /// Whether it is privileged.
     pub privileged: Fact<bool>,
+    /// The user id that its manifest gives it.
     pub user: Fact<u64>,
+    /// Whether it shares the node's network.
     pub host_network: Fact<bool>,
+    /// Whether it adds the capability `IPC_LOCK`.
     pub ipc_lock: Fact<bool>,
+    /// How it is given its GPUs.
     pub mode: Fact<Mode>,
     /// The way by which the devices should arrive, if there is one.
     pub delivery: Fact<Option<Delivery>>,
+    /// The change that would bring it the devices.
     pub remedy: Remedy,
+    /// The OpenShift SCC that admitted its pod.
     pub scc: Fact<String>,
+    /// What it asks for that its SCC or Pod Security level forbids, or none.
     pub misfit: Fact<Option<Misfit>>,
+    /// The refusal of its pod by admission, or none.
     pub rejection: Fact<Option<Rejection>>,
     /// The names of the variables whose values are not kept.
     pub other_variables: Vec<String>,

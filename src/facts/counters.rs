@@ -11,6 +11,7 @@ use crate::source::{Fact, Seen};
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Counters {
+    /// Whether nvidia-fs has its I/O statistics on.
     pub counting: Fact<bool>,
     /// Failed reads and writes. `err` and `io_state_err` overlap, so this is the larger.
     pub io_errors: Fact<Rise>,
@@ -18,9 +19,13 @@ pub struct Counters {
     pub rejected: Fact<Rise>,
     /// Batches that failed.
     pub batch_errors: Fact<Rise>,
+    /// Failures to map for DMA.
     pub dma_errors: Fact<Rise>,
+    /// Failures to map or pin a buffer.
     pub pin_errors: Fact<Rise>,
+    /// `pg-cache-fail` plus `pg-cache-eio`, of writes.
     pub flush_failures: Fact<Rise>,
+    /// The reads and writes under way at the latest reading.
     pub in_flight: Fact<u64>,
     /// Whether a bandwidth line reads 0 although requests were counted.
     pub rate_is_zero: Fact<bool>,

@@ -11,10 +11,15 @@ use crate::source::{Fact, Seen};
 pub struct Devices {
     /// Whether a listing shows /dev/nvidia-fs*.
     pub present: Fact<bool>,
+    /// How many of them it shows.
     pub count: Fact<usize>,
+    /// Whether one of them refused to open.
     pub denied: Fact<bool>,
+    /// Whether the GPU Operator's driver root on the node holds them.
     pub in_driver_root: Fact<bool>,
+    /// Whether a listing shows /dev/infiniband/uverbs*.
     pub verbs: Fact<bool>,
+    /// Whether a listing shows /run/udev.
     pub udev: Fact<bool>,
 }
 

@@ -16,17 +16,23 @@ use crate::source::{Fact, Seen, Storage, Version};
 pub struct Driver {
     /// Whether nvidia-fs is loaded on the node.
     pub loaded: Fact<bool>,
-    /// The version that is loaded, and the one on disk.
+    /// The version of nvidia-fs that is loaded.
     pub version: Fact<Version>,
+    /// The version of nvidia-fs on disk.
     pub installed: Fact<Version>,
+    /// The oldest nvidia-fs that libcufile accepts, as gdscheck prints it.
     pub minimum: Fact<Version>,
     /// The kernels that nvidia-fs is built for, where the running one is not among them.
     pub built_for_other_kernel: Fact<Option<String>>,
+    /// The version of the GPU driver.
     pub gpu_version: Fact<Version>,
+    /// Whether the GPU driver is the open kernel module.
     pub gpu_open: Fact<bool>,
     /// Whether the GPU driver has the registry keys that P2PDMA needs on x86.
     pub p2pdma_registry: Fact<bool>,
+    /// Whether the kernel was built with PCI peer-to-peer DMA.
     pub p2pdma_kernel: Fact<bool>,
+    /// Whether nvidia_peermem is loaded.
     pub peermem: Fact<bool>,
 }
 

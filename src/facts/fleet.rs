@@ -16,13 +16,18 @@ const MOUNT_OPTIONS: [&str; 8] = ["vers", "proto", "nconnect", "rsize", "wsize",
 /// A way in which a node is unlike its reference or most of its peers.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Oddity {
+    /// What differs, such as `the kernel`.
     pub what: String,
+    /// This node's value.
     #[serde(rename = "own")]
     pub actual: String,
+    /// The value of the reference or of most like nodes. For a throughput, their median.
     pub usual: String,
-    /// How many like nodes have the usual value, of how many that show one.
+    /// How many like nodes have the usual value.
     pub agreeing: usize,
+    /// How many like nodes show a value.
     pub compared: usize,
+    /// The node that `--reference` names, where it was compared with that.
     pub reference: Option<String>,
     /// For a throughput, its share of the usual one.
     pub percent: Option<f64>,

@@ -32,17 +32,21 @@ pub enum Mode {
 /// What the operators' policies say.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Operators {
+    /// The name of the GPU Operator's ClusterPolicy, or else `cluster-policy`.
     pub policy_name: String,
     /// Whether the GPU Operator manages the driver and leaves GDS off.
     pub gds_disabled: Fact<bool>,
+    /// Whether the GPU Operator is set to install the proprietary kernel modules.
     pub proprietary_modules: Fact<bool>,
     /// Whether the device plugin adds the devices to each container that it gives a GPU.
     pub plugin_gds: Fact<bool>,
     /// Whether the plugin started before the module was loaded.
     pub plugin_found_nothing: Fact<bool>,
+    /// Whether the Network Operator builds its driver with NFS over RDMA.
     pub nfsrdma_built: Fact<bool>,
     /// Why nvidia-fs-ctr is not running on this node.
     pub sidecar_trouble: Fact<Option<String>>,
+    /// The failure that the log of nvidia-fs-ctr shows.
     pub sidecar_reason: Fact<&'static str>,
 }
 

@@ -20,17 +20,23 @@ const SYSTEM_FOLDERS: [&str; 13] = [
 /// A mount as rules read it.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Mounted {
+    /// The device or the export that is mounted.
     pub source: String,
+    /// The mount point.
     pub target: String,
+    /// The type of file system, as the table names it.
     pub fstype: String,
+    /// The options that are shown, with commas between.
     pub options: Options,
+    /// The kind of storage.
     pub storage: Option<Storage>,
     /// The NFS version.
     pub version: Option<String>,
+    /// The transport of an NFS mount.
     pub transport: Fact<Transport>,
     /// ext4's `data=` option, where the options are all shown.
     pub journal: Fact<Option<String>>,
-    /// What about the block device rules out a direct route.
+    /// What about the block device rules out a direct route, or none. Only a `raid` has a `level`.
     pub device_fault: Fact<Option<DeviceFault>>,
     /// Whether this comes from a PersistentVolume, which states intent, and not from a table.
     pub is_intent: bool,

@@ -20,9 +20,13 @@ pub struct PathFacts {
     pub target: Option<String>,
     /// What to call it: the mount point, a folder on it, or its kind of storage.
     pub name: String,
+    /// Why it does or does not decide its scope's verdict.
     pub interest: Interest,
+    /// The kind of storage.
     pub storage: Fact<Storage>,
+    /// The mount that holds it.
     pub mount: Fact<Mounted>,
+    /// Why it could not be mounted, or none.
     pub mount_failure: Fact<Option<String>>,
     /// The direct routes on offer, best first.
     pub routes: Fact<Vec<Route>>,
@@ -32,8 +36,11 @@ pub struct PathFacts {
     pub hooks: Fact<bool>,
     /// The file of that driver, where it is the kernel's stock one.
     pub stock_driver: Fact<String>,
+    /// The entry of cufile.json's denylist that excludes it, or none.
     pub denied_by: Fact<Option<DenyEntry>>,
+    /// Whether the settings let writes go direct. WEKA and Storage Scale have to opt in.
     pub direct_writes: Fact<bool>,
+    /// The size up to which the settings send requests to this storage through POSIX.
     pub posix_below_kib: Fact<u64>,
     /// Undated observations that contradict each other, by what they are about.
     pub conflicts: Vec<Fact<Disputed>>,

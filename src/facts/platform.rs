@@ -15,18 +15,25 @@ use crate::source::{Fact, Seen, Version};
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Platform {
+    /// The name of the distribution.
     pub os: Fact<String>,
+    /// The release of the running kernel.
     pub kernel: Fact<String>,
+    /// The CPU architecture, such as `x86_64`.
     pub arch: Fact<String>,
+    /// The model of the machine, as gdscheck prints it.
     pub machine: Fact<String>,
+    /// The GDS release, as gdscheck prints it.
     pub gds_release: Fact<Version>,
     /// Whether anything shows an NVIDIA GPU or its driver.
     pub has_gpu: bool,
+    /// The GPUs that gdscheck lists, or else nvidia-smi or lspci.
     pub gpus: Fact<Vec<Seen<Gpu>>>,
     /// Whether every GPU is a consumer card.
     pub only_geforce: Fact<bool>,
     /// On Grace the IOMMU and ACS are meant to be on.
     pub is_grace: bool,
+    /// The state of the IOMMU.
     pub iommu: Fact<Iommu>,
     /// gdscheck's list. It names a bridge with any ACS control set, on the data path or not.
     pub acs_bridges: Fact<Vec<PciAddress>>,
@@ -46,7 +53,9 @@ pub enum Iommu {
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct CrossRootPort {
+    /// The GPU's PCI address.
     pub gpu: PciAddress,
+    /// The share of its DMA that crossed root ports.
     pub percent: u64,
 }
 

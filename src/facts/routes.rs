@@ -23,17 +23,25 @@ pub struct Rows {
 pub struct GdscheckFacts {
     /// Whether a gdscheck run, and not a log, got as far as its rows.
     pub started: Fact<bool>,
-    /// Whether that run could use nvidia-fs.
+    /// Whether a gdscheck run could use nvidia-fs.
     pub module_usable: Fact<bool>,
-    /// The same, from a log too.
+    /// Whether cuFile could use nvidia-fs, by gdscheck or by a log.
     pub module_seen: Fact<bool>,
+    /// Whether a gdscheck run offers a direct route for any storage.
     pub any_route: Fact<bool>,
+    /// Whether it printed `Platform verification succeeded`, which proves nothing.
     pub verified: Fact<bool>,
+    /// Whether its row `Userspace RDMA` is supported.
     pub userspace_rdma: Fact<bool>,
+    /// Whether its row `Mellanox PeerDirect` is enabled.
     pub peer_direct: Fact<bool>,
+    /// Whether its row `DmaBuf support` is enabled.
     pub dmabuf: Fact<bool>,
+    /// Whether its row `rdma library` is loaded.
     pub rdma_library: Fact<bool>,
+    /// Whether its row `rdma devices` is configured.
     pub rdma_devices: Fact<bool>,
+    /// How many its row `rdma_device_status` counts as up.
     pub rdma_addresses_up: Fact<u64>,
 }
 

@@ -16,6 +16,7 @@ const BASELINE_CAPABILITIES: &str = "AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETI
 pub struct Misfit {
     /// `SCC NAME` or `Pod Security LEVEL`.
     pub policy: String,
+    /// What is forbidden, such as `privileged` or `IPC_LOCK`.
     pub requests: Vec<String>,
 }
 

@@ -30,24 +30,35 @@ use crate::source::{ArtifactKind, Fact, LogSource, Seen, Storage};
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Scope {
+    /// Its name as the report gives it, such as `node/NAME`.
     pub id: ScopeId,
     /// The node that a container runs on.
     pub node: Option<ScopeId>,
+    /// Whether it is a container, and not a node.
     pub is_container: bool,
     /// The words that run a command here from outside, such as `kubectl exec POD --`.
     pub exec: String,
     /// Whether any of NVIDIA's GDS tools or its library left output here.
     pub uses_gds: bool,
+    /// The machine: its kernel, GPUs and IOMMU.
     pub platform: Platform,
+    /// The state of nvidia-fs and of the GPU driver.
     pub driver: Driver,
+    /// What gdscheck reports.
     pub gdscheck: GdscheckFacts,
+    /// cuFile's effective settings.
     pub config: Config,
+    /// The nvidia-fs counters, which are node-wide.
     pub counters: Counters,
+    /// The device nodes that it can see.
     pub devices: Devices,
+    /// What a container asks for and gets. It is none on a node.
     pub container: Fact<Option<ContainerFacts>>,
+    /// What the GPU Operator and the Network Operator are set to do.
     pub operators: Operators,
+    /// What lies under GDS: storage clients, the fabric and PCIe, and benchmarks of them.
     pub stack: Stack,
-    /// How it is unlike the other nodes. Filled in once all scopes are built.
+    /// How it is unlike the other nodes.
     pub oddities: Vec<Fact<Oddity>>,
     /// The kinds of storage that it mounts or uses.
     pub storages: BTreeSet<Storage>,

@@ -46,6 +46,7 @@ pub enum Age {
 /// How much a counter grew.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Rise {
+    /// By how much it grew.
     pub count: u64,
     /// Whether it grew during a known window. Otherwise it is of unknown age.
     pub fresh: bool,

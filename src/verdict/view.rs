@@ -54,15 +54,19 @@ pub struct PathView<'a> {
 struct Measurement {
     /// Who counted.
     basis: Basis,
+    /// What it shows.
     outcome: Outcome,
     /// Not shown where the source does not tell reads from writes.
     direction: Option<Direction>,
+    /// The route that the I/O took, where the source shows it.
     route: Option<Route>,
     /// The requests that took the direct route.
     requests: Option<u64>,
     /// The requests that went through the CPU.
     posix: u64,
+    /// The requests that were not aligned.
     unaligned: u64,
+    /// The requests that failed.
     errors: u64,
     /// What was counted.
     mib: Option<u64>,
@@ -88,10 +92,13 @@ enum Outcome {
 
 #[derive(Serialize, JsonSchema)]
 struct RequestCounts {
+    /// The direct requests and those in `posix`.
     total: u64,
     /// Without the ends of unaligned writes, which go through POSIX by design.
     posix: u64,
+    /// The share of the total that went through the CPU.
     posix_percent: u64,
+    /// The share of the total that was not aligned.
     unaligned_percent: u64,
     /// The failed requests, which cite their own lines.
     errors: Fact<u64>,

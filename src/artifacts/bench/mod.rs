@@ -36,26 +36,35 @@ pub struct Run {
     pub direction: Option<Direction>,
     /// The name of a metadata test.
     pub operation: Option<String>,
+    /// The file or folder that it used.
     pub path: Option<String>,
+    /// Its throughput.
     pub gib_per_second: Option<f64>,
+    /// Its rate of operations.
     pub ops_per_second: Option<f64>,
+    /// How many nodes ran it.
     pub nodes: Option<u64>,
     /// Threads or tasks, over all nodes.
     pub threads: Option<u64>,
     /// Requests that each thread keeps in flight.
     pub depth: Option<u64>,
+    /// The size of one request.
     pub io_kib: Option<f64>,
+    /// How much it moved.
     pub gib: Option<f64>,
+    /// How long it ran.
     pub seconds: Option<f64>,
     /// Whether it bypassed the page cache.
     pub direct: Option<bool>,
+    /// Whether it went through cuFile.
     pub cufile: bool,
     /// Whether reads and writes shared the run.
     pub mixed: bool,
     /// Whether each node read back what it had just written itself.
     pub rereads_own: bool,
-    /// The 99th and the 99.99th percentile of latency, as multiples of the median.
+    /// The 99th percentile of latency, as a multiple of the median.
     pub tail: Option<f64>,
+    /// The 99.99th percentile of latency, as a multiple of the median.
     pub far_tail: Option<f64>,
     /// How much repetitions or threads differ, as a percentage.
     pub spread: Option<f64>,

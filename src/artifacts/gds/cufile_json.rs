@@ -40,6 +40,7 @@ pub struct CufileJson {
 /// Something that makes the library refuse to start.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Fault {
+    /// What is wrong, in words.
     pub reason: String,
     /// Whether releases up to 1.11 accept it.
     pub accepted_by_old: bool,
@@ -47,7 +48,9 @@ pub struct Fault {
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct IgnoredKey {
+    /// The key as it is written.
     pub key: String,
+    /// The key that it probably stands for.
     pub intended: &'static str,
 }
 

@@ -104,10 +104,14 @@ pub struct UserspaceRdma {
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Gpu {
+    /// Its place in the listing, from 0.
     pub index: u64,
+    /// Its product name.
     pub model: String,
+    /// The size of its BAR, as gdscheck shows it.
     pub bar_mib: Option<u64>,
     /// Grace reaches its GPU without a BAR, and prints `bar:disabled`.
     pub bar_disabled: bool,
+    /// Whether gdscheck says that it supports GDS.
     pub supported: Option<bool>,
 }

@@ -31,7 +31,9 @@ pub struct Settings {
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct DenyEntry {
+    /// The list that the entry is in.
     pub kind: DenyKind,
+    /// The driver, device, mount point or file system that it names.
     pub name: String,
 }
 

@@ -38,11 +38,13 @@ const POD_SECURITY_REASONS: [&str; 10] = [
 pub struct Rejection {
     /// The workload whose pods were refused, or the pod itself.
     pub name: String,
+    /// The namespace of the workload.
     pub namespace: Option<String>,
     /// `SCC`, or `Pod Security` and its level.
     pub by: String,
     /// The real reasons, without the SCCs that were merely not granted.
     pub reasons: Vec<String>,
+    /// The lines that show it.
     pub evidence: Vec<Span>,
 }
 

@@ -22,7 +22,9 @@ pub struct TargetStates {
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct TargetState {
+    /// The target's name.
     pub target: String,
+    /// Whether the client can reach it.
     pub reach: Reach,
     /// The tool's own word for it.
     pub state: String,

@@ -22,16 +22,21 @@ const TOLERANCE: f64 = 1.1;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Benchmark {
+    /// `gdsio`, `fio`, `IOR`, `mdtest` or `elbencho`.
     pub tool: &'static str,
     /// Such as `read, cuFile, 8 threads, 1 MiB`.
     pub test: String,
+    /// The mount point that it ran on, or else its own file or folder.
     pub target: Option<String>,
+    /// Its throughput, over all nodes.
     pub gib_per_second: Option<f64>,
+    /// Its rate of operations.
     pub ops_per_second: Option<f64>,
     /// What the links in the bundle allow, in GiB/s.
     pub ceiling: Option<f64>,
     #[serde(skip)]
     pub span: Span,
+    /// What the tool printed of this phase.
     pub run: Seen<Run>,
     /// The rate of one node, where the number of nodes is shown.
     pub per_node: Option<f64>,
@@ -45,7 +50,7 @@ pub struct Benchmark {
     pub available: Fact<f64>,
     /// For gdsio through cuFile, the rate of a like run through host memory to the GPU.
     pub through_cpu: Fact<Option<f64>>,
-    /// The same, for a run that stopped in host memory.
+    /// For gdsio through cuFile, the rate of a like run that stopped in host memory.
     pub to_cpu: Fact<Option<f64>>,
     #[serde(skip)]
     pub path: Option<usize>,
@@ -55,7 +60,9 @@ pub struct Benchmark {
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Failure {
+    /// The benchmark's name.
     pub tool: &'static str,
+    /// One item for each line that reports an error.
     pub lines: Vec<Seen<bool>>,
 }
 

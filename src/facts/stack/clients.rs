@@ -17,17 +17,23 @@ use crate::source::{Fact, Seen, Version};
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Clients {
+    /// Whether there is output of Storage Scale's mmdiag or mmlsconfig.
     pub has_scale: bool,
     /// The first of the settings that GDS needs which is off for this node, or for every node.
     pub scale_off: Fact<Option<&'static str>>,
+    /// Storage Scale's `minReleaseLevel`.
     pub scale_release: Fact<Version>,
     /// The node's page pool, or else the largest that any node is given.
     pub pagepool_gib: Fact<f64>,
+    /// How many huge pages the node has.
     pub huge_pages: Fact<u64>,
     /// Whether any WEKA frontend process uses RDMA.
     pub weka_rdma: Fact<bool>,
+    /// Whether the BeeGFS client is set to use RDMA.
     pub beegfs_allows_rdma: Fact<bool>,
+    /// One item for each BeeGFS server that is not reached over RDMA. Each is false.
     pub beegfs_servers_on_tcp: Fact<Vec<Seen<bool>>>,
+    /// Whether a PowerScale array has NFS over RDMA on.
     pub array_rdma_enabled: Fact<bool>,
     /// Whether any of the array's listed interfaces can do RDMA.
     pub array_rdma_capable: Fact<bool>,

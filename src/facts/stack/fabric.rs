@@ -19,9 +19,11 @@ const ROCE_HEADERS: u64 = 96;
 pub struct Fabric {
     /// Whether a target of interest is, or may be, reached over RDMA.
     pub in_use: bool,
+    /// How many RDMA ports are shown to be active.
     pub active_ports: usize,
     /// The Ethernet ports that storage traffic uses, or may use.
     pub roce: Fact<Vec<RocePort>>,
+    /// The error counters of each NIC that is not known to be unused.
     pub counters: Fact<Vec<PortCounters>>,
     /// The smallest MTU among the switch's data ports and the array's storage interfaces.
     pub peer_mtu: Fact<Peer>,
@@ -31,36 +33,51 @@ pub struct Fabric {
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct RocePort {
+    /// The RDMA device with its interface, as far as they are shown.
     pub name: String,
+    /// The network interface.
     pub netdev: Option<String>,
     /// Whether it is shown to carry a target, rather than being the likeliest to.
     pub is_tied: bool,
+    /// The interface's MTU.
     pub mtu: Fact<u64>,
     /// The payload of one RoCE packet.
     pub payload: Fact<u64>,
+    /// Whether pause frames are on.
     pub pause: Fact<bool>,
+    /// Whether priority flow control is on.
     pub pfc: Fact<bool>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct PortCounters {
+    /// The network interface, or `the NIC` where it is not named.
     pub netdev: String,
+    /// The larger of its counts of CRC and symbol errors.
     pub corrupt: Fact<u64>,
+    /// The larger of its counts of discards, received and sent.
     pub discarded: Fact<u64>,
+    /// Those discards, per million packets received.
     pub discarded_per_million: f64,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Peer {
+    /// Whether it is a switch's port, and not an array's interface.
     pub is_switch: bool,
+    /// The name of the port or interface.
     pub name: String,
+    /// Its MTU.
     pub mtu: u64,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct DownPort {
+    /// The RDMA device with its interface, as far as they are shown.
     pub name: String,
+    /// The port's state, which is never `active` here.
     pub state: PortState,
+    /// Whether it carries a target's traffic.
     pub role: Role,
 }
 

@@ -16,9 +16,11 @@ use crate::source::{Fact, Seen};
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Lustre {
-    /// Whether LNet has any network but the loopback, and any that does RDMA.
+    /// Whether LNet has any network but the loopback.
     pub has_network: Fact<bool>,
+    /// Whether LNet has a network that does RDMA.
     pub has_rdma: Fact<bool>,
+    /// Whether LNet has an EFA network.
     pub has_efa: bool,
     /// Whether every server in the mount's source is named by a TCP address.
     pub mounted_by_tcp: Fact<bool>,
@@ -26,11 +28,15 @@ pub struct Lustre {
     pub data_over_tcp: Fact<bool>,
     /// Interfaces that are down, of the kind that would carry the data.
     pub down: Fact<Vec<Seen<String>>>,
-    /// Whether another of that kind is up.
+    /// Whether an interface of the kind that would carry the data is up.
     pub has_other_rail: bool,
+    /// The LNet peers that are shown not to answer.
     pub unreachable_peers: Fact<Vec<Seen<String>>>,
+    /// The targets that the client is not connected to.
     pub unreachable: Fact<Vec<Seen<TargetState>>>,
+    /// The targets that are deactivated.
     pub inactive: Fact<Vec<Seen<TargetState>>>,
+    /// Whether the lustre module is loaded.
     pub loaded: Fact<bool>,
     /// The kernel that the client is built for, where none of its builds is for the running one.
     pub built_for_other_kernel: Fact<Option<String>>,

@@ -17,45 +17,61 @@ use crate::source::{Fact, Seen, Version};
 pub struct LustreTuning {
     /// Whether anything shows a Lustre client.
     pub in_use: bool,
+    /// The client's version.
     pub version: Fact<Version>,
     /// For each file system, its targets from the fullest down.
     pub space: Fact<Vec<Fullness>>,
+    /// For each file system, its targets by their use of inodes.
     pub inodes: Fact<Vec<Fullness>>,
+    /// The target of each eviction in a state history.
     pub evictions: Fact<Vec<Seen<String>>>,
+    /// The files and default layouts that have one stripe.
     pub single_stripes: Fact<Vec<Seen<SingleStripe>>>,
     /// Directories that `lfs getdirstripe` shows on one MDT.
     pub single_mdt: Vec<Seen<String>>,
+    /// The sizes of the client's RPCs.
     pub rpcs: Fact<Rpcs>,
     /// Tunables that are set below their defaults.
     pub low_tunables: Fact<Vec<Seen<LowTunable>>>,
+    /// The client's metadata calls, against the data that it moved.
     pub calls: Fact<Calls>,
+    /// How many LNet interfaces do RDMA.
     pub rdma_rails: Fact<usize>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Fullness {
+    /// The mount point.
     pub mount: String,
+    /// The fullest targets, up to eight, from the fullest down.
     pub targets: Vec<Seen<TargetUse>>,
-    /// The fullest again, for a rule to test without reading the rest.
+    /// The percentage in use of the fullest, for a rule to test without reading the rest.
     pub most: u64,
+    /// The mean percentage in use of the OSTs.
     pub mean: u64,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct TargetUse {
+    /// The target's name.
     pub name: String,
+    /// How much of it is in use.
     pub percent: u64,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct SingleStripe {
+    /// The file or directory.
     pub path: String,
+    /// Whether this is a directory's default layout.
     pub is_default: bool,
+    /// The file's size, rounded, or none where no listing shows it.
     pub gib: Fact<Option<f64>>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Rpcs {
+    /// How many were counted.
     pub count: u64,
     /// The share with fewer than 256 pages.
     pub small_percent: u64,
@@ -63,14 +79,19 @@ pub struct Rpcs {
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct LowTunable {
+    /// The parameter's name.
     pub name: &'static str,
+    /// What it is set to.
     pub value: u64,
+    /// Its default in the client's release.
     pub default: u64,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Calls {
+    /// How many metadata calls were counted.
     pub metadata: u64,
+    /// The data moved for each of them.
     pub kib_each: u64,
 }
 

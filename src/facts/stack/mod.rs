@@ -46,12 +46,19 @@ pub struct Inputs<'a> {
 /// Rules read this as `scope.stack`.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Stack {
+    /// The results of benchmarks, up to the last 256.
     pub benchmarks: Vec<Benchmark>,
+    /// The benchmarks that reported errors, apart from gdsio.
     pub benchmark_failures: Vec<benchmarks::Failure>,
+    /// The multipath NFS client of VAST or Dell.
     pub multipath_client: multipath::Client,
+    /// The Lustre client's tuning, and how full its targets are.
     pub lustre: lustre_tuning::LustreTuning,
+    /// The clients of WEKA, Storage Scale and BeeGFS, and what an NFS array offers.
     pub clients: clients::Clients,
+    /// The network ports that carry, or may carry, storage traffic.
     pub fabric: Fabric,
+    /// The links between the GPUs and their storage devices.
     pub pcie: Pcie,
     /// The GPUs and storage devices with the bridges above them, each parent before its children.
     #[serde(skip)]
@@ -71,9 +78,11 @@ pub struct PathStack {
     pub hops: Vec<Hop>,
     /// The best result of a benchmark on this path, in GiB/s.
     pub measured: Option<f64>,
+    /// Unknown unless the path is an NFS mount.
     pub nfs: Fact<nfs::Nfs>,
     /// None unless the path is on Lustre, or is of unknown storage on a Lustre client.
     pub lustre: Fact<Option<lustre::Lustre>>,
+    /// How the NVMe drive under the mount is attached.
     pub nvme_transport: Fact<NvmeTransport>,
     /// Each option that was asked for, with the one in effect.
     pub differences: Fact<Vec<Seen<(String, String)>>>,
@@ -85,10 +94,11 @@ pub struct PathStack {
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Hop {
+    /// Which station it is.
     pub kind: HopKind,
-    /// `None` for a hop that was not collected.
+    /// What it is, in a few words. Unknown for a hop that was not collected.
     pub label: Option<String>,
-    /// In GiB/s.
+    /// The most that it can carry, in GiB/s.
     pub ceiling: Option<f64>,
 }
 

@@ -26,7 +26,9 @@ const VENDOR_OPTIONS: [&str; 6] =
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Multipath {
+    /// The addresses of `localports`.
     pub local: Fact<Vec<IpAddr>>,
+    /// The addresses of `remoteports`.
     pub remote: Fact<Vec<IpAddr>>,
     /// Listed addresses that carry no connection.
     pub idle: Fact<Vec<IpAddr>>,
@@ -36,6 +38,7 @@ pub struct Multipath {
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Client {
+    /// The client's version.
     pub version: Fact<Version>,
     /// Whether a vendor's client is there.
     pub present: Fact<bool>,
@@ -45,7 +48,9 @@ pub struct Client {
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Wanted {
+    /// The mount point.
     pub target: String,
+    /// The option that needs a vendor's client.
     pub option: String,
     /// Whether the mount exists and shows no sign of a vendor's client.
     pub mounted_without: Fact<bool>,

@@ -13,15 +13,19 @@ use crate::source::{Fact, Seen};
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Nfs {
+    /// How the mount spreads its traffic. With one connection, that is its transport.
     pub mode: Fact<Spread>,
     /// For a writable soft mount, the seconds after which a stalled request fails.
     pub fails_after: Fact<Option<f64>>,
     /// The smaller of `rsize` and `wsize`.
     pub io_kib: Fact<u64>,
+    /// How many connections it has: as mountstats counts them, or else by `nconnect`.
     pub connections: Fact<u64>,
     /// The largest `nconnect` in the mount's options or in what asked for the mount.
     pub asked_connections: Fact<Option<u64>>,
+    /// Its RPCs, as mountstats counts them.
     pub requests: Fact<RpcCounts>,
+    /// None unless it has `localports` or `remoteports`.
     pub multipath: Fact<Option<Multipath>>,
 }
 
@@ -37,8 +41,11 @@ pub enum Spread {
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct RpcCounts {
+    /// How many there were.
     pub count: u64,
+    /// How many were sent again.
     pub retransmits: u64,
+    /// The retransmits, as a share of the count.
     pub percent: f64,
 }
 

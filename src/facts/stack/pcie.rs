@@ -19,10 +19,11 @@ const OTHER_NODE: u64 = 255;
 pub struct Pcie {
     /// Bridges that turn back traffic which a switch could have passed directly.
     pub redirecting: Fact<Vec<Seen<PciAddress>>>,
-    /// Those on routes that pass through the CPU in any case.
+    /// Bridges that redirect, on routes that pass through the CPU in any case.
     pub redirecting_at_root: Vec<Seen<PciAddress>>,
     /// Every `ACSCtl` line that redirects, for a listing that does not show the routes.
     pub redirecting_anywhere: Fact<Vec<Seen<bool>>>,
+    /// The links on the data path that run narrower or slower than they can.
     pub degraded: Fact<Vec<Seen<Degraded>>>,
     /// Each GPU's distance from its nearest storage device.
     pub distances: Fact<Vec<Seen<GpuDistance>>>,
@@ -32,10 +33,15 @@ pub struct Pcie {
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Degraded {
+    /// The PCI address of the device at the link's lower end.
     pub address: PciAddress,
+    /// What that device is.
     pub kind: Kind,
+    /// The link's speed and width now.
     pub current: String,
+    /// The speed and width that it should reach.
     pub expected: Fact<String>,
+    /// Whether it is narrower than it should be, and not just slower.
     pub lost_lanes: bool,
     /// Whether the port above it is shown, so that the slot cannot be the reason.
     pub both_ends: bool,
@@ -45,7 +51,9 @@ pub struct Degraded {
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct GpuDistance {
+    /// The GPU's name in the topology matrix, or its PCI address.
     pub gpu: String,
+    /// How far its nearest storage device is.
     pub distance: Distance,
 }
 
