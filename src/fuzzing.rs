@@ -8,7 +8,7 @@ use crate::rules::RuleSet;
 
 /// Loaded once, because that costs more than a run.
 static RULES: LazyLock<RuleSet> =
-    LazyLock::new(|| RuleSet::load(Vec::new()).expect("the rules are built in"));
+    LazyLock::new(|| crate::analyze::load_rules(&[]).expect("the rules are built in"));
 
 pub fn sections(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
@@ -23,7 +23,10 @@ pub fn parsers(bytes: &[u8]) {
     match Analysis::new().input(Input::bytes("input", bytes)).examine(&RULES, &|_| ()) {
         Ok(examined) => assert!(!examined.report(&RULES).render(Format::Markdown).is_empty()),
         Err(error) => {
-            assert!(!error.to_string().starts_with("the rule"), "a built-in rule failed: {error:?}")
+            assert!(
+                error.kind() != crate::analyze::ErrorKind::BrokenRule,
+                "a built-in rule failed: {error:?}"
+            )
         }
     }
 }

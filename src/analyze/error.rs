@@ -14,12 +14,31 @@ const WHAT_TO_SEND: &str = "send the output of `gdscheck -p`, the mount table an
 /// Why there is no report. It is a [`miette::Diagnostic`], with help and, for a broken rule, the
 /// line at fault.
 #[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct Error(Box<dyn Diagnostic + Send + Sync>);
+#[error("{diagnostic}")]
+pub struct Error {
+    kind: ErrorKind,
+    diagnostic: Box<dyn Diagnostic + Send + Sync>,
+}
+
+/// The errors that callers tell apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// Wrong arguments, or a file that cannot be read, parsed or written.
+    Usage,
+    /// The input holds no artifact.
+    NothingRecognised,
+    /// A rule cannot be loaded or evaluated.
+    BrokenRule,
+}
 
 impl Error {
+    pub(crate) fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
     pub(crate) fn usage(message: impl Into<String>, help: impl Into<String>) -> Error {
-        Error(Box::new(miette::MietteDiagnostic::new(message).with_help(help)))
+        let diagnostic = Box::new(miette::MietteDiagnostic::new(message).with_help(help));
+        Error { kind: ErrorKind::Usage, diagnostic }
     }
 
     /// An error at a place in one of the user's own files.
@@ -31,9 +50,8 @@ impl Error {
     ) -> Error {
         let label = LabeledSpan::at(at, reason.into());
         let report = miette::miette!(labels = vec![label], "{} is not valid", path.display());
-        Error(
-            report.with_source_code(miette::NamedSource::new(path.to_string_lossy(), text.to_owned())).into(),
-        )
+        let source = miette::NamedSource::new(path.to_string_lossy(), text.to_owned());
+        Error { kind: ErrorKind::Usage, diagnostic: report.with_source_code(source).into() }
     }
 
     pub(crate) fn unreadable(path: &Path, error: io::Error) -> Error {
@@ -59,26 +77,27 @@ impl Error {
                 format!("it has {} files, such as {}", files.len(), files[..files.len().min(4)].join(", "))
             }
         };
-        Error::usage(format!("nothing was recognised in {}: {seen}", names.join(", ")), WHAT_TO_SEND)
+        let message = format!("nothing was recognised in {}: {seen}", names.join(", "));
+        Error { kind: ErrorKind::NothingRecognised, ..Error::usage(message, WHAT_TO_SEND) }
     }
 }
 
 impl From<Box<RuleError>> for Error {
     fn from(error: Box<RuleError>) -> Error {
-        Error(error)
+        Error { kind: ErrorKind::BrokenRule, diagnostic: error }
     }
 }
 
 impl Diagnostic for Error {
     fn help<'a>(&'a self) -> Option<Box<dyn Display + 'a>> {
-        self.0.help()
+        self.diagnostic.help()
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {
-        self.0.source_code()
+        self.diagnostic.source_code()
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        self.0.labels()
+        self.diagnostic.labels()
     }
 }

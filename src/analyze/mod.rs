@@ -11,7 +11,7 @@ pub mod selftest;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use ingest::{Ingested, Progress};
 pub use input::{Input, Source};
 
@@ -81,6 +81,9 @@ impl Analysis {
     }
 
     /// Adds the rule files in a folder. One with the id of a built-in rule replaces it.
+    ///
+    /// A rule that reads a fact or an enum value that does not exist is not run, and replaces
+    /// nothing. It is listed in the report's `problems`.
     pub fn rules(mut self, folder: impl Into<PathBuf>) -> Analysis {
         self.rule_folders.push(folder.into());
         self
@@ -90,7 +93,7 @@ impl Analysis {
     ///
     /// # Errors
     ///
-    /// When an input cannot be opened, a rule is broken, or nothing at all is recognised. Damage
+    /// When an input cannot be opened, a rule is malformed, or nothing at all is recognised. Damage
     /// inside an input is no error: it is listed in the report's `problems`.
     pub fn run(&self) -> Result<Report, Error> {
         let report_by = |rules: &RuleSet| Ok(self.examine(rules, &|_| ())?.report(rules));
@@ -155,7 +158,7 @@ pub fn load_rules(folders: &[PathBuf]) -> Result<RuleSet, Error> {
             team.insert(real, (path.to_string_lossy().into_owned(), read_text(&path)?));
         }
     }
-    Ok(RuleSet::load(team.into_values().collect())?)
+    Ok(RuleSet::load(team.into_values().collect(), engine::check)?)
 }
 
 pub fn rule_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {

@@ -1,6 +1,6 @@
 //! Runs a rule's inline tests.
 
-use super::{Analysis, Error, Input};
+use super::{Analysis, Error, ErrorKind, Input};
 use crate::model::{Finding, Report};
 use crate::rules::{Expectation, Rule, RuleSet, RuleTest, Severity};
 
@@ -17,7 +17,7 @@ fn report(rule: &Rule, test: &RuleTest, rules: &RuleSet) -> Result<Option<Report
     analysis.thresholds.insert(rule.file.id.clone(), test.thresholds.clone());
     match analysis.examine(rules, &|_| ()) {
         Ok(examined) => Ok(Some(examined.report(rules))),
-        Err(error) if error.to_string().starts_with("nothing was recognised") => Ok(None),
+        Err(error) if error.kind() == ErrorKind::NothingRecognised => Ok(None),
         Err(error) => Err(error),
     }
 }
@@ -79,7 +79,8 @@ mod tests {
 
     fn faults(rule: &Rule, rules: &RuleSet) -> Vec<String> {
         let (file, tests) = (&rule.file, rule.tests().unwrap());
-        let mut faults: Vec<String> = rule.check().err().map(|error| error.to_string()).into_iter().collect();
+        let checked = rule.check().and_then(|()| crate::engine::check(rule));
+        let mut faults: Vec<String> = Vec::from_iter(checked.err().map(|error| error.reason().to_owned()));
         let asks_for_action =
             rule.cases().iter().any(|case| case.severity.unwrap_or(file.severity) <= Severity::Warning);
         let expectations = || tests.iter().map(|test| test.expect);
@@ -101,7 +102,7 @@ mod tests {
 
     #[test]
     fn every_built_in_rule_is_complete_and_passes_its_tests() {
-        let rules = RuleSet::load(Vec::new()).unwrap();
+        let rules = crate::analyze::load_rules(&[]).unwrap();
         assert!(rules.rules.len() > 80);
         let faults: Vec<String> = rules.rules.par_iter().flat_map(|rule| faults(rule, &rules)).collect();
         assert!(faults.is_empty(), "{}", faults.join("\n"));

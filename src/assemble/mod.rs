@@ -8,6 +8,7 @@ mod ledger;
 mod missing;
 mod paths;
 mod scopes;
+mod set_aside;
 mod timeline;
 
 use crate::diff;
@@ -69,7 +70,7 @@ pub fn report(site: &Site, evaluations: &[Evaluation], rules: &RuleSet, intake: 
     let mut findings = findings::all(&judged, rules, summary.cause.as_deref());
     let mut unlisted = findings::shorten(&mut findings);
     let ledger = judged.iter().flat_map(|judged| ledger::entries(judged, rules, &mut unlisted)).collect();
-    Report {
+    let mut report = Report {
         schema_version: SCHEMA_VERSION,
         findings,
         summary,
@@ -87,7 +88,9 @@ pub fn report(site: &Site, evaluations: &[Evaluation], rules: &RuleSet, intake: 
         inputs: intake.inputs,
         letterhead: model::Letterhead::default(),
         tool_version: env!("CARGO_PKG_VERSION").to_owned(),
-    }
+    };
+    set_aside::note(&mut report, rules);
+    report
 }
 
 fn assumptions(site: &Site) -> Vec<String> {

@@ -137,7 +137,11 @@ pub fn rules(args: &RulesArgs) -> Result<u8, Error> {
 }
 
 pub fn run(args: &Args) -> Result<u8, Error> {
-    let loaded = args.setup.load()?;
+    let loaded = args.setup.load_quietly()?;
+    if let Some(aside) = loaded.rules.find_set_aside(&args.rule) {
+        return Err(aside.fault.clone().into());
+    }
+    loaded.name_set_aside();
     let Some(at) = loaded.rules.rules.iter().position(|rule| rule.file.id == args.rule) else {
         let help = loaded
             .rules

@@ -69,8 +69,12 @@ pub fn run(args: &Args) -> Result<u8, Error> {
     }
     // Of two names for one file the later stays, so `is_from` below finds the rule.
     let team = [&args.setup.rules[..], &rule_files].concat();
-    let loaded = Setup { rules: team, config: args.setup.config.clone() }.load()?;
+    let loaded = Setup { rules: team, config: args.setup.config.clone() }.load_quietly()?;
     let mut tally = Tally::default();
+    // One that only `--rules` or the config names fails too: fixtures would pass without it.
+    for aside in &loaded.rules.set_aside {
+        tally.add(&aside.rule.file.id, vec![output::describe_error(&aside.fault.clone().into(), false)]);
+    }
     for rule in loaded.rules.rules.iter().filter(|rule| rule_files.iter().any(|file| rule.is_from(file))) {
         let tests = rule.tests()?;
         if tests.is_empty() {

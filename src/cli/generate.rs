@@ -28,6 +28,8 @@ enum What {
     Schema { of: Schema },
     /// The table of supported artifacts, in Markdown
     Artifacts,
+    /// The reference of the facts that rules read, in Markdown
+    Facts,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -54,6 +56,7 @@ pub fn run(args: &Args) -> Result<u8, Error> {
             };
             bytes = format!("{:#}\n", schema.as_value()).into_bytes();
         }
+        What::Facts => bytes = crate::engine::fact_reference().into_bytes(),
         What::Artifacts => bytes = artifact_table().into_bytes(),
     }
     output::print(&String::from_utf8_lossy(&bytes)).map(|()| 0)

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::output;
 use super::progress::Progress;
 use crate::analyze::{Analysis, Error, Examined, Input, load_rules};
 use crate::placement::ScopeId;
@@ -59,7 +60,13 @@ pub struct Loaded {
 }
 
 impl Setup {
+    /// Loads the rules and the policy, and names on standard error each rule that is set aside.
     pub fn load(&self) -> Result<Loaded, Error> {
+        self.load_quietly().inspect(Loaded::name_set_aside)
+    }
+
+    /// For a command that reports the rules that are set aside in its own way.
+    pub fn load_quietly(&self) -> Result<Loaded, Error> {
         let config = self.config.as_deref().map(ConfigFile::load).transpose()?.unwrap_or_default();
         let rules = load_rules(&[&config.rules[..], &self.rules].concat())?;
         let base = Analysis { thresholds: config.checked_thresholds(&rules)?, ..Analysis::default() };
@@ -68,6 +75,18 @@ impl Setup {
 }
 
 impl Loaded {
+    /// Shows on standard error what is wrong with each rule that was set aside.
+    pub fn name_set_aside(&self) {
+        for aside in &self.rules.set_aside {
+            let id = &aside.rule.file.id;
+            output::print_error(&aside.fault.clone().into());
+            output::print_note(&match self.rules.find(id) {
+                Some(_) => format!("Going on with the built-in `{id}` in its place."),
+                None => format!("Going on without `{id}`."),
+            });
+        }
+    }
+
     /// `traced` is a rule whose clauses are to be recorded.
     pub fn examine(
         &self,

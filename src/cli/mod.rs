@@ -40,7 +40,7 @@ Examples:
 Exit status:
   0  a full report, with nothing at or above --fail-on
   1  a finding at or above --fail-on, or --require not met
-  2  no report: wrong usage, unreadable input, a broken rule, or nothing recognised
+  2  no report: wrong usage, unreadable input, a malformed rule, or nothing recognised
   3  a partial report that would otherwise exit 0";
 
 /// Says whether NVIDIA GPUDirect Storage is moving the data, from a support bundle alone.
@@ -69,7 +69,7 @@ enum Command {
     Explain(explain::Args),
     /// Run the inline tests of rule files, and check captured bundles
     Test(fixtures::Args),
-    /// Print shell completions, the man page or a JSON Schema
+    /// Print shell completions, the man page, a JSON Schema or a reference page
     Generate(generate::Args),
 }
 

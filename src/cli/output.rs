@@ -31,6 +31,11 @@ pub fn print_error(error: &Error) {
     let _ = write!(io::stderr(), "{}", describe_error(error, wants_colour(&io::stderr())));
 }
 
+/// Writes a line to standard error.
+pub fn print_note(note: &str) {
+    let _ = writeln!(io::stderr(), "{note}");
+}
+
 /// A reader that has closed the pipe has seen all that it wants.
 pub fn print(text: &str) -> Result<(), Error> {
     let mut stdout = io::stdout().lock();

@@ -63,6 +63,22 @@ impl Truth {
     }
 }
 
+/// Why a clause has no value.
+#[derive(Debug)]
+pub enum Failure {
+    /// It reads a field that does not exist, which no earlier clause could have guarded against.
+    NoSuchField(Box<RuleError>),
+    /// An operation failed on the values that it met, or ran out of fuel.
+    Evaluation(Box<RuleError>),
+}
+
+impl From<Failure> for Box<RuleError> {
+    fn from(failure: Failure) -> Box<RuleError> {
+        let (Failure::NoSuchField(error) | Failure::Evaluation(error)) = failure;
+        error
+    }
+}
+
 pub struct Evaluator<'a> {
     pub rule: &'a Rule,
     pub trace: Option<&'a mut Vec<TraceLine>>,
@@ -83,13 +99,12 @@ impl Evaluator<'_> {
             for clause in condition.clauses() {
                 any = match self.value(clause, context) {
                     Ok((_, truth)) => any.or(truth),
-                    // Earlier clauses guard later ones, so past an unknown a clause may meet anything.
-                    Err(error)
-                        if matches!(all, Truth::True { .. }) || error.reason().contains("no field") =>
-                    {
+                    Err(Failure::NoSuchField(error)) => return Err(error),
+                    Err(Failure::Evaluation(error)) if matches!(all, Truth::True { .. }) => {
                         return Err(error);
                     }
-                    Err(_) => any.or(Truth::Unknown(Vec::new())),
+                    // Earlier clauses guard later ones, so past an unknown a clause may meet anything.
+                    Err(Failure::Evaluation(_)) => any.or(Truth::Unknown(Vec::new())),
                 };
             }
             all = all.and(any);
@@ -101,14 +116,16 @@ impl Evaluator<'_> {
     }
 
     /// Evaluates one expression.
-    pub fn value(&mut self, clause: &str, context: &Value) -> Result<(Value, Truth), Box<RuleError>> {
-        let expression =
-            self.rule.expression(clause).ok_or_else(|| self.rule.error(clause, "this was not compiled"))?;
+    pub fn value(&mut self, clause: &str, context: &Value) -> Result<(Value, Truth), Failure> {
+        let expression = self
+            .rule
+            .expression(clause)
+            .ok_or_else(|| Failure::Evaluation(self.rule.error(clause, "this was not compiled")))?;
         let (result, mut reads) = reads::record(self.trace.is_some(), || expression.eval(context.clone()));
-        self.check_fields(clause, &reads)?;
+        self.check_fields(clause, &reads).map_err(Failure::NoSuchField)?;
         let (value, truth, word) = match result {
             Err(error) if reads.gaps.is_empty() || error.kind() == minijinja::ErrorKind::OutOfFuel => {
-                return Err(self.rule.failure(clause, &error));
+                return Err(Failure::Evaluation(self.rule.failure(clause, &error)));
             }
             Ok(value) if reads.gaps.is_empty() && value.is_true() => (
                 value,
@@ -148,3 +165,6 @@ impl Evaluator<'_> {
             .map_or(Ok(()), |(field, known)| Err(self.rule.missing_field(text, field, known)))
     }
 }
+
+#[cfg(test)]
+mod tests;

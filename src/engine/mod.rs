@@ -3,17 +3,21 @@
 //! Invariant: this module names no particular rule and no kind of storage. A finding's evidence
 //! is what its rule read, and nothing else.
 
+mod check;
 mod clause;
 mod context;
 mod finding;
 mod run;
+mod schema;
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+pub use check::check;
 pub use clause::TraceLine;
 pub use run::Status;
+pub use schema::reference as fact_reference;
 
 use crate::placement::ScopeId;
 use crate::rules::{Fired, RuleError, RuleSet};

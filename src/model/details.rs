@@ -22,7 +22,7 @@ pub struct ScopeSummary {
     pub environment: Vec<(String, String)>,
     /// The error and warning rules that were checked and did not fire.
     pub passed: Vec<String>,
-    /// The rules that lacked input, each with the artifacts that would supply it.
+    /// The rules that lacked input, each with the artifacts that would supply it, and a team's broken rules.
     pub not_checked: BTreeMap<String, Vec<String>>,
     pub pcie: Vec<TreeRow>,
 }

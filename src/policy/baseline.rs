@@ -64,8 +64,9 @@ pub fn regressions(baseline: &Report, report: &Report, threshold: Option<Severit
             .take_while(|((scope, ..), _)| *scope == before.scope)
             .map(|((_, rule, _), _)| *rule);
         let checked: BTreeSet<&str> = before.passed.iter().map(String::as_str).chain(fired).collect();
-        let lost: Vec<&str> =
-            after.not_checked.keys().map(String::as_str).filter(|rule| checked.contains(rule)).collect();
+        // A built-in rule can fire under the id of a team's rule that was not checked then either.
+        let is_lost = |rule: &&str| checked.contains(rule) && !before.not_checked.contains_key(*rule);
+        let lost: Vec<&str> = after.not_checked.keys().map(String::as_str).filter(is_lost).collect();
         if !lost.is_empty() {
             found.push(format!(
                 "No longer checked on {}: `{}`.",

@@ -63,7 +63,9 @@ impl ConfigFile {
             .chain(self.severity.keys())
             .chain(self.waivers.iter().map(|waiver| &waiver.rule))
         {
-            let Some(rule) = rules.find(id) else {
+            // The settings of a rule that was set aside are for when it is mended.
+            let set_aside = rules.find_set_aside(id).map(|aside| &aside.rule);
+            let Some(rule) = set_aside.or(rules.find(id)) else {
                 let hint =
                     rules.closest(id).map_or(String::new(), |meant| format!("; did you mean `{meant}`?"));
                 return Err(self.error(id, format!("there is no such rule{hint}")));

@@ -1,17 +1,23 @@
 //! The rule file's type, and the loading and checking of rules.
 //!
 //! Invariant: a rule that loads has valid clauses and regexes, and names only rules and messages
-//! that exist. What is wrong with one that does not is shown at its line.
+//! that exist. What is wrong with one that does not is shown at its line. A team's rule that
+//! is well formed and misreads the facts is set aside, and has no part in an analysis.
 
 mod error;
 mod file;
 mod fired;
+mod form;
 mod language;
 pub mod reads;
+mod rule;
 mod set;
+mod suggest;
 
 pub use error::RuleError;
 pub use file::{Case, Condition, Confidence, Effect, Expectation, RuleFile, RuleTest, Severity};
 pub use fired::{Fired, Lowered};
 pub use language::{ENVIRONMENT, grouped, label, quote, via};
-pub use set::{MessageRole, Rule, RuleSet};
+pub use rule::{MessageRole, Rule};
+pub use set::{RuleSet, SetAside};
+pub use suggest::{closest, suggestion};

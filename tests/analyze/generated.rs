@@ -7,6 +7,7 @@ fn are_up_to_date() {
     for (file, command) in [
         ("docs/rules.md", "rules --format markdown"),
         ("docs/artifacts.md", "generate artifacts"),
+        ("docs/facts.md", "generate facts"),
         ("docs/schema/report.json", "generate schema report"),
         ("docs/schema/rule.json", "generate schema rule"),
         ("docs/schema/config.json", "generate schema config"),

@@ -15,3 +15,4 @@ mod released;
 mod samples;
 mod support;
 mod targets;
+mod team_rules;

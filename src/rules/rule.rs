@@ -1,0 +1,171 @@
+//! One rule, read from its file and compiled.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use minijinja::Expression;
+
+use super::{Case, Condition, ENVIRONMENT, Effect, RuleError, RuleFile, RuleTest, Severity, suggestion};
+use crate::source::MessageId;
+
+pub struct Rule {
+    pub file: RuleFile,
+    /// The name of the folder that it is in, which only groups the list of rules.
+    pub family: String,
+    pub built_in: bool,
+    pub messages: BTreeMap<String, MessageId>,
+    /// The rules that it explains, directly or through others.
+    pub explains: BTreeSet<String>,
+    pub(super) path: String,
+    text: Cow<'static, str>,
+    pub(super) compiled: BTreeMap<String, Expression<'static, 'static>>,
+}
+
+/// What a rule does with a message that it declares.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MessageRole {
+    /// It reads the message, and can bear on the verdict.
+    Deciding,
+    /// It reads the message, and only reports it.
+    Noted,
+    /// It never reads the message, which is declared because it follows from others. Where it
+    /// stands alone, nothing has explained it.
+    FollowOn,
+}
+
+fn parse(path: &str, text: &str, end: usize) -> Result<RuleFile, Box<RuleError>> {
+    serde_saphyr::from_str(&text[..end]).map_err(|error| {
+        let line = error.location().map_or(1, |location| location.line() as usize);
+        let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        let length = text[start..].lines().next().map_or(0, str::len);
+        let reason = error.without_snippet().to_string();
+        RuleError::at(path, text, (start, length).into(), reason.split(" at line ").next().unwrap_or(&reason))
+    })
+}
+
+impl Rule {
+    pub(super) fn load(
+        path: String,
+        text: Cow<'static, str>,
+        built_in: bool,
+    ) -> Result<Rule, Box<RuleError>> {
+        // Inline tests are most of a file, and parsing them would triple the start-up time.
+        let end = text.find("\ntests:").filter(|_| built_in).map_or(text.len(), |at| at + 1);
+        let mut file = parse(&path, &text, end)?;
+        if file.title.is_empty() {
+            file.title = file.id.replace('-', " ");
+        }
+        let family = path.rsplit('/').nth(1).unwrap_or("own").to_owned();
+        let (messages, explains, compiled) = Default::default();
+        let mut rule = Rule { file, family, built_in, messages, explains, path, text, compiled };
+        let compile = |clause: &String| match ENVIRONMENT.compile_expression_owned(clause.clone()) {
+            Ok(expression) => Ok((clause.clone(), expression)),
+            Err(error) => Err(rule.error(clause, describe(&error))),
+        };
+        rule.compiled =
+            rule.clauses().chain(rule.file.for_each.values()).map(compile).collect::<Result<_, _>>()?;
+        // A test checks the built-in rules, which spares each run the cost.
+        if !built_in {
+            rule.check()?;
+        }
+        Ok(rule)
+    }
+
+    /// A team's rule with the id `probe`, from the fields that a test cares about.
+    #[cfg(test)]
+    pub fn probe(fields: &str) -> Rule {
+        let text = format!("id: probe\nseverity: info\nwhy: A test needs it.\nmessage: Found.\n{fields}");
+        Rule::load("team/probe.yaml".to_owned(), Cow::Owned(text), false).unwrap()
+    }
+
+    /// Every expression under `applies`, `when` and `cases`.
+    pub fn clauses(&self) -> impl Iterator<Item = &String> {
+        let of_cases = self.file.cases.iter().flat_map(|case| &case.when);
+        self.file.applies.iter().chain(&self.file.when).chain(of_cases).flat_map(Condition::clauses)
+    }
+
+    /// Every field that is a template, with those of the cases.
+    pub fn templates(&self) -> impl Iterator<Item = &String> {
+        let RuleFile { subject, message, basis, who, fix, run, caution, check, cases, .. } = &self.file;
+        let of_cases = cases.iter().flat_map(|case| [&case.message, &case.fix, &case.run, &case.caution]);
+        [subject, message, basis, who, fix, run, caution, check].into_iter().chain(of_cases).flatten()
+    }
+
+    /// The rule's cases, or one that changes nothing.
+    pub fn cases(&self) -> Cow<'_, [Case]> {
+        if self.file.cases.is_empty() {
+            Cow::Owned(vec![Case::default()])
+        } else {
+            Cow::Borrowed(&self.file.cases)
+        }
+    }
+
+    /// Whether it can bear on the verdict. The other rules run afterwards, and can read it.
+    pub fn decides(&self) -> bool {
+        let decides =
+            |severity, effect: Option<Effect>| severity == Some(Severity::Error) || effect.is_some();
+        decides(Some(self.file.severity), self.file.effect)
+            || self.file.cases.iter().any(|case| decides(case.severity, case.effect))
+    }
+
+    pub(super) fn role_of(&self, message: &str) -> MessageRole {
+        let is_read =
+            [format!("log.{message}"), "log[".to_owned()].iter().any(|read| self.text.contains(read));
+        match (is_read, self.decides()) {
+            (false, _) => MessageRole::FollowOn,
+            (true, true) => MessageRole::Deciding,
+            (true, false) => MessageRole::Noted,
+        }
+    }
+
+    /// Leaves the wording of a proof to the built-in rule for it, or to the rule that replaces that.
+    pub(super) fn give_up_proving(&mut self) {
+        let effects = self.file.cases.iter_mut().map(|case| &mut case.effect).chain([&mut self.file.effect]);
+        effects
+            .filter(|effect| **effect == Some(Effect::Proves))
+            .for_each(|effect| *effect = Some(Effect::Supports));
+    }
+
+    pub fn expression(&self, clause: &str) -> Option<&Expression<'static, 'static>> {
+        self.compiled.get(clause)
+    }
+
+    pub fn is_from(&self, file: &std::path::Path) -> bool {
+        !self.built_in && std::path::Path::new(&self.path) == file
+    }
+
+    /// The name of its file, without the folders.
+    pub fn file_name(&self) -> Cow<'_, str> {
+        std::path::Path::new(&self.path).file_name().unwrap_or_default().to_string_lossy()
+    }
+
+    pub fn tests(&self) -> Result<Vec<RuleTest>, Box<RuleError>> {
+        Ok(parse(&self.path, &self.text, self.text.len())?.tests)
+    }
+
+    /// An error that points at `fragment` in the rule's file.
+    pub fn error(&self, fragment: &str, reason: impl Into<String>) -> Box<RuleError> {
+        RuleError::at_text(&self.path, &self.text, fragment, reason).in_rule(&self.file.id)
+    }
+
+    /// An error that points at `word` in the clause or template `fragment`.
+    pub fn error_within(&self, fragment: &str, word: &str, reason: String) -> Box<RuleError> {
+        self.error(fragment, reason).narrowed_to(word)
+    }
+
+    pub fn failure(&self, fragment: &str, error: &minijinja::Error) -> Box<RuleError> {
+        self.error(fragment, describe(error))
+    }
+
+    pub fn missing_field(&self, fragment: &str, field: &str, known: &[String]) -> Box<RuleError> {
+        let help = suggestion(field, known.iter().map(String::as_str));
+        self.error(fragment, format!("there is no field `{field}`")).with_help(help)
+    }
+}
+
+pub(super) fn describe(error: &minijinja::Error) -> String {
+    match error.kind() {
+        minijinja::ErrorKind::OutOfFuel => "this does too much work; it may loop".to_owned(),
+        kind => error.detail().map_or(kind.to_string(), |detail| format!("{kind}: {detail}")),
+    }
+}
