@@ -28,7 +28,7 @@ cases:
       - not shown(scope.driver.loaded) and not scope.is_container
     confidence: medium
   - when:
-      - any: [log.absent, log.fatal, log.open]
+      - any: [log.absent, log.noticed, log.fatal, log.open]
       - shown(scope.driver.loaded)
     severity: warning
     effect: doubts

@@ -124,8 +124,12 @@ pub struct CommandLine {
     pub line: u64,
     /// Whether it ran through `sudo` or on another host, where the shell's exports do not follow.
     pub drops_exports: bool,
-    /// Whether it ran in a new container, whose options can give it any files and variables.
-    pub starts_container: bool,
+    /// Whether it ran a script or a container with settings of its own, which the shell does not show.
+    pub has_own_setup: bool,
+    /// Whether the prompt is root's.
+    pub is_root: bool,
+    /// Whether it is a loop that runs on one host after another.
+    pub loops_over_hosts: bool,
 }
 
 /// A row of one collector's manifest.

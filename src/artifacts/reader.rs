@@ -128,10 +128,19 @@ fn command_line(section: &Section) -> Option<CommandLine> {
     let command = section.command.as_ref()?;
     let words = || section.prompt.iter().flat_map(|prompt| prompt.text.split_whitespace());
     let keeps_exports = words().any(|word| word == "-E" || word.starts_with("--preserve-env"));
+    let starts_container = matches!(command.place, Some(Place::Container { .. }))
+        && (command.via.as_deref() != Some("docker") || words().all(|word| word != "exec"));
+    let runs_script = command
+        .steps
+        .iter()
+        .any(|step| matches!(step.program(), "bash" | "sh") || step.program().ends_with(".sh"));
     Some(CommandLine {
         line: section.prompt.as_ref().map_or(0, |prompt| prompt.number),
         drops_exports: command.via.is_some() || words().any(|word| word == "sudo") && !keeps_exports,
-        starts_container: matches!(command.place, Some(Place::Container { .. }))
-            && (command.via.as_deref() != Some("docker") || words().all(|word| word != "exec")),
+        has_own_setup: starts_container
+            || runs_script
+            || command.via_args.iter().any(|arg| arg.contains("CUFILE_")),
+        is_root: words().next().is_some_and(|prompt| prompt.trim_start_matches('[').starts_with("root@")),
+        loops_over_hosts: words().any(|word| word == "for") && words().any(|word| word == "ssh"),
     })
 }

@@ -14,6 +14,8 @@ pub struct GdsTest<'a> {
     /// The files and folders that it used.
     pub targets: Vec<&'a Seen<String>>,
     pub memory: Memory,
+    /// The direction that it asks for.
+    pub direction: Option<Direction>,
 }
 
 /// Where a test's data went.
@@ -71,6 +73,7 @@ fn test<'a>(run: Observed<'a, Gdsio>, jobs: &[Observed<'a, Gdsio>]) -> GdsTest<'
         moment: if moment.timing == Timing::AtPosition { moment.with_timing(Timing::Tested) } else { moment },
         targets: run.model.targets.iter().chain(from_job).collect(),
         memory,
+        direction: run.direction.or(jobs.first().filter(|_| jobs.len() == 1).and_then(|job| job.direction)),
     }
 }
 
@@ -82,6 +85,10 @@ fn jobs_of<'a>(run: &Observed<Gdsio>, job_files: &[Observed<'a, Gdsio>]) -> Vec<
     let name =
         |gdsio: &Gdsio| gdsio.job_file.as_ref().and_then(|path| path.rsplit('/').next()).map(str::to_owned);
     let named = job_files.iter().filter(|job| name(job).zip(name(run)).is_none_or(|(a, b)| a == b));
+    let named = named.filter(|job| {
+        run.job_file.is_some()
+            || job.direction.is_none_or(|asked| run.results.iter().all(|result| result.direction == asked))
+    });
     let (later, others): (Vec<_>, Vec<_>) =
         named.map(|job| (job.moment(), *job)).partition(|(moment, _)| run.moment().is_before(moment));
     without_outdated(if others.is_empty() { later } else { others })

@@ -163,7 +163,7 @@ impl<'a> Logs<'a, '_> {
             logged,
             source: episode.source,
             stage,
-            direction: named.or(test.and_then(|test| test.run.direction).filter(|_| stage == Stage::Io)),
+            direction: named.or(test.and_then(|test| test.direction).filter(|_| stage == Stage::Io)),
             moment: episode.moment.narrowed(episode.moment.lines, period),
             run: episode.run,
         }

@@ -207,8 +207,10 @@ impl<'a> ConfigHistory<'a> {
             let is_export = variable.value.value.is_some()
                 && env.origin.command.is_some_and(|typed| typed.line == variable.span.line());
             let seen = env.moment();
-            let is_lost =
-                is_export && !self.reaches(&seen, &moment, prompt.is_some_and(|prompt| prompt.drops_exports));
+            let is_other_user = env.origin.command.zip(prompt).is_some_and(|(a, b)| a.is_root != b.is_root);
+            let is_lost = is_export
+                && (is_other_user
+                    || !self.reaches(&seen, &moment, prompt.is_some_and(|prompt| prompt.drops_exports)));
             let value = if is_lost { Value::Unclear } else { value_of(variable) };
             match seen.order(&moment) {
                 Order::Before => earlier.push((seen, value)),
@@ -275,7 +277,7 @@ fn permits_posix(settings: &Settings) -> bool {
 /// host has the same /etc.
 fn is_same_system(seen: &Origin, test: &Origin) -> bool {
     let line_of = |origin: &Origin| origin.command.map(|command| (origin.file.clone(), command.line));
-    if [seen, test].iter().any(|origin| origin.command.is_some_and(|command| command.starts_container)) {
+    if [seen, test].iter().any(|origin| origin.command.is_some_and(|command| command.has_own_setup)) {
         return line_of(seen) == line_of(test);
     }
     match (&seen.place, &test.place) {

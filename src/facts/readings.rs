@@ -17,6 +17,8 @@ use crate::placement::{Observations, Observed};
 pub struct Reading {
     pub stats: NvfsStats,
     pub moment: Moment,
+    /// Whether a loop printed it among other hosts' readings.
+    pub is_of_any_host: bool,
 }
 
 /// What one file holds, each list in the order of its lines.
@@ -37,7 +39,8 @@ pub fn windows<'a>(local: &Observations<'a>, tests: &'a [GdsTest<'a>]) -> Vec<Wi
         rounds.entry(action.round).or_default().entry(&action.origin.file).or_default().actions.push(action);
     }
     for stats in local.all::<NvfsStats>().filter(|stats| lines_shown(stats).contains(&true)) {
-        let reading = Reading { stats: stats.model.clone(), moment: stats.moment() };
+        let is_of_any_host = stats.origin.command.is_some_and(|command| command.loops_over_hosts);
+        let reading = Reading { stats: stats.model.clone(), moment: stats.moment(), is_of_any_host };
         rounds.entry(stats.round).or_default().entry(&stats.origin.file).or_default().add(reading);
     }
     let mut windows: Vec<Window> = Vec::new();
@@ -120,7 +123,7 @@ fn across_files<'a>(
 ) -> Vec<Window<'a>> {
     let is_labelled = files.iter().all(|file| !file.readings[0].moment.labels().is_empty());
     files.sort_by_key(|file| {
-        let Reading { stats, moment } = &file.readings[0];
+        let Reading { stats, moment, .. } = &file.readings[0];
         // The counts settle a tie, which the files' names would otherwise do.
         let counts = [&stats.reads, &stats.writes].map(|line| line.as_ref().map(|line| (line.n, line.mib)));
         (is_labelled.then(|| moment.labels()), activity(stats), counts)
@@ -134,17 +137,21 @@ fn across_files<'a>(
             windows.push(Window::new(previous, end, None).with_tests(tests_before, TestPlace::InSession));
         } else if at + 1 == files.len() {
             // Which of the loose tests ran between which two readings is not shown, so they are set
-            // against the whole rise. Two equal readings at the end may be a test that moved nothing.
-            let start =
-                previous.filter(|previous| at == 0 || activity(&previous.stats) == activity(&end.stats));
-            let last_before = readings[..at].iter().rfind(|reading| reading.moment.is_before(&end.moment));
-            let is_one_pair = is_labelled && readings[at.saturating_sub(1)].moment.is_before(&end.moment);
-            let start = start.or(last_before.filter(|_| is_one_pair).or(readings[..at].first()).copied());
+            // against the whole rise, unless the names mark the last two as a pair.
+            let is_pair = previous.is_some_and(|previous| previous.moment.is_before(&end.moment));
+            let is_only_pair =
+                readings.iter().filter(|other| other.moment.labels() == end.moment.labels()).count() == 1;
+            let start = if at == 0 || is_pair && is_only_pair { previous } else { readings.first().copied() };
+            let ends_with_repeat = start.zip(previous).is_some_and(|(start, previous)| {
+                start.moment != previous.moment && activity(&previous.stats) == activity(&end.stats)
+            });
             let tests = loose_tests
                 .iter()
                 .copied()
                 .filter(|test| !end.moment.is_before(&test.moment) && !file.ran_uncounted(test, end));
-            windows.push(Window::new(start, end, None).with_tests(tests.collect(), TestPlace::Assumed));
+            let mut window = Window::new(start, end, None).with_tests(tests.collect(), TestPlace::Assumed);
+            window.ends_with_repeat = ends_with_repeat;
+            windows.push(window);
         }
     }
     windows
@@ -253,7 +260,7 @@ impl<'a> InFile<'a> {
                 windows.push(window);
             }
             let known = start.map(|start| start.stats).unwrap_or_default();
-            start = Some(Reading { stats: carry_forward(&known, &end.stats), moment: end.moment.clone() });
+            start = Some(Reading { stats: carry_forward(&known, &end.stats), ..end.clone() });
         }
         windows
     }

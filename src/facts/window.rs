@@ -19,6 +19,9 @@ pub struct Window<'a> {
     /// The tests since counting began, or those that the bundle has no other place for.
     tests: Vec<&'a GdsTest<'a>>,
     pub place_of_tests: TestPlace,
+    /// Whether another reading equals its last. The tests may then have run between those two, and
+    /// moved nothing.
+    pub ends_with_repeat: bool,
 }
 
 /// How a window's tests are known to belong to it.
@@ -87,6 +90,7 @@ impl<'a> Window<'a> {
             age: Age::Unknown,
             tests: Vec::new(),
             place_of_tests: TestPlace::Assumed,
+            ends_with_repeat: false,
         };
         let fell = start.and_then(|start| line_that_fell(&start.stats, &end.stats));
         window.age = match start {
@@ -131,6 +135,15 @@ impl<'a> Window<'a> {
     /// The moment after which all of the rise happened, where that is known.
     pub fn opened(&self) -> Option<Moment> {
         let end = &self.end.moment;
+        // The rise is later than an earlier file as a whole only if nothing follows the reading there.
+        let goes_on = |start: &&Moment| {
+            self.tests.iter().any(|test| test.moment.file == start.file && start.is_before(&test.moment))
+        };
+        if let Some(start) = self.start.as_ref().map(|start| &start.moment).filter(goes_on) {
+            let next = start.lines.1 + 1;
+            return (self.age == Age::Dated)
+                .then(|| start.narrowed((next, next), None).with_timing(Timing::AtPosition));
+        }
         let in_file = self
             .start
             .as_ref()

@@ -242,14 +242,11 @@ impl<'a> Placer<'a> {
             .filter(|(path, _)| is_declared_by(file, path))
             .max_by_key(|(path, _)| path.len());
         if let Some(id) = given.map(|(_, id)| id).or(self.hints.collected.get(file)) {
-            return Some((self.cluster.complete(id, &self.names), Clue::Declared));
+            return Some((self.told_apart(self.cluster.complete(id, &self.names), file), Clue::Declared));
         }
         if let Some((folder, host)) = collector_folder(file) {
-            let host = self.unames.get(&(folder, None)).unwrap_or(&host);
-            // Any number of machines can be called localhost, and then only their archives differ.
-            let archive = self.folders.group(file).first().filter(|_| host.starts_with("localhost"));
-            let archive = archive.filter(|name| collector_host(name).is_none());
-            return Some((self.host(archive.map_or(host, String::as_str)), Clue::Collector));
+            let host = self.host(self.unames.get(&(folder, None)).unwrap_or(&host));
+            return Some((self.told_apart(host, file), Clue::Collector));
         }
         let uname = self.unames.get(&(file, origin.place.as_ref()));
         match &origin.place {
@@ -265,6 +262,15 @@ impl<'a> Placer<'a> {
                 let named = placed.artifact.model::<Uname>().and_then(|uname| uname.host.as_deref());
                 Some((self.host(named.map(String::as_str).or(uname.copied())?), Clue::HostName))
             }),
+        }
+    }
+
+    /// Any number of machines can be called localhost, and then only their archives' names differ.
+    fn told_apart(&self, id: ScopeId, file: &str) -> ScopeId {
+        let is_nameless = id.is_node() && id.name().is_some_and(|name| name.starts_with("localhost"));
+        match self.folders.name(self.folders.group(file)) {
+            Some(archive) if is_nameless && collector_host(&archive).is_none() => self.names.node(&archive),
+            _ => id,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Weighs the entries of a ledger against each other, and gives each its ruling.
 
-use super::evidence::{Basis, EntryId, Evidence, Ruling, Shows, Source};
+use super::evidence::{Basis, EntryId, Evidence, Flaw, Ruling, Shows, Source};
 use super::ledger::Entered;
 use super::sources::accounts_for;
 use crate::artifacts::log::Known;
@@ -28,6 +28,32 @@ pub fn rule_on(entries: &mut [Entered], occurrences: &[Occurrence]) {
         .collect();
     supersede(entries, &logged, &held_up, |success, error| clears(success, error, occurrences));
     set_against_direct_io(entries, &logged, &measured);
+    void_proofs_before_failures(entries);
+}
+
+/// Makes direct I/O history where a program failed afterwards, even if that failure no longer counts.
+/// Its rule may not have fired, or a later test may have got past it by falling back. Either way the
+/// machine has changed since the I/O.
+fn void_proofs_before_failures(entries: &mut [Entered]) {
+    let is_failure = |entry: &Entered| match (entry.evidence.shows, entry.evidence.source) {
+        (Shows::ReportedFailure, _) => matches!(entry.evidence.flaw, None | Some(Flaw::GotPast)),
+        (Shows::Unexplained | Shows::Hung, Source::Test) => entry.evidence.flaw.is_none(),
+        _ => false,
+    };
+    let failures: Vec<usize> = (0..entries.len()).filter(|at| is_failure(&entries[*at])).collect();
+    for at in 0..entries.len() {
+        let direct = &entries[at];
+        let is_later = |failure: &usize| {
+            meeting(direct, &entries[*failure]).is_some()
+                && entries[*failure].evidence.is_after(&direct.evidence)
+        };
+        if direct.is_accepted()
+            && direct.evidence.shows == Shows::Direct
+            && let Some(by) = failures.iter().copied().find(is_later)
+        {
+            entries[at].ruling = Ruling::Superseded { by: EntryId(by) };
+        }
+    }
 }
 
 /// Marks each of `earlier` that one of `later` takes the place of. That takes the same path, and
@@ -139,11 +165,7 @@ fn set_against_direct_io(entries: &mut [Entered], adverse: &[usize], measured: &
     // What is outweighed comes first, since it can put nothing else in doubt.
     for of in direct.iter().copied() {
         let outweighs = |against: &usize| {
-            let adverse = &entries[*against].evidence;
-            // Its rule may not fire, as when other output contradicts it. The program failed all the same.
-            let has_failed_since =
-                adverse.shows == Shows::ReportedFailure && adverse.is_after(&entries[of].evidence);
-            (adverse.shows.stands_against_proof() || has_failed_since)
+            entries[*against].evidence.shows.stands_against_proof()
                 && meeting(&entries[of], &entries[*against]) == Some(Prevails::Adverse)
         };
         if let Some(against) = adverse.iter().copied().rfind(outweighs) {

@@ -1,5 +1,7 @@
 //! A run of gdsio, gdsio_verify or one of NVIDIA's cuFile samples, and gdsio's job files.
 
+use std::collections::BTreeSet;
+
 use nom::number::complete::double;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -39,7 +41,7 @@ pub struct Gdsio {
     pub is_job_file: bool,
     /// The job file that the command ran, or that this was printed from.
     pub job_file: Option<String>,
-    /// The direction that the command asks for, which a run that fails does not print.
+    /// The direction that the command or job file asks for, which a run that fails does not print.
     pub direction: Option<Direction>,
     /// The size that the command asks for, which is all that is known of a run whose result is not shown.
     pub asked_kib: Option<u64>,
@@ -132,6 +134,7 @@ impl Format for Gdsio {
             .any(|line| matches!(job_setting(line.trimmed()), Some(("xfer_type" | "mem_type", _))));
         let printed = section.step("cat").and_then(|step| step.args().last()).filter(|_| is_job_file);
         let mut run = Gdsio { is_job_file, job_file: printed.cloned(), ..Gdsio::default() };
+        let mut directions = BTreeSet::new();
         for line in &lines {
             let text = line.trimmed();
             match (result(text), job_setting(text)) {
@@ -142,6 +145,10 @@ impl Format for Gdsio {
                 (Some(result), _) => run.results.push(out.seen(line, result)),
                 (_, Some(("mount_dir" | "filename", path))) if is_job_file => {
                     run.targets.push(out.seen(line, path.to_owned()))
+                }
+                (_, Some(("rw", mode @ ("read" | "randread" | "write" | "randwrite")))) if is_job_file => {
+                    let direction = if mode.ends_with("read") { Direction::Read } else { Direction::Write };
+                    directions.insert(direction);
                 }
                 (_, Some((key @ ("xfer_type" | "mem_type"), value))) => {
                     let is_for_gds = if key == "xfer_type" {
@@ -159,6 +166,7 @@ impl Format for Gdsio {
                 _ => {}
             }
         }
+        run.direction = directions.first().copied().filter(|_| directions.len() == 1);
         let step = Self::INFO.asking(section);
         // Other programs print some of the same failures.
         let is_own = |line: &Span| line.text().contains("IoType:") || line.text().contains("exiting gdsio");

@@ -35,10 +35,6 @@ impl Paths<'_> {
             || is_uncounted && self.offers[at].bypasses_module
         {
             Some(Flaw::RouteNotCounted)
-        } else if evidence.is_node_wide()
-            && self.survey.located.id.name().is_some_and(|name| name.contains('$'))
-        {
-            Some(Flaw::SeveralMachines)
         } else if is_for_route && self.is_mounted_after(target, evidence) {
             Some(Flaw::MountChanged)
         } else if is_for_route && !can_carry_direct_io(target) {

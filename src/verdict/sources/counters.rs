@@ -28,6 +28,10 @@ pub fn evidence(survey: &Survey, windows: &[Window]) -> Vec<Evidence> {
         if window.age == Age::Unknown && !window.has_tests() && last_pair >= Some(window.end.moment.round) {
             found.iter_mut().for_each(|evidence| evidence.flaw = Some(Flaw::DifferenceAvailable));
         }
+        if window.end.is_of_any_host {
+            let traffic = found.iter_mut().filter(|evidence| !matches!(evidence.shows, Shows::Counted(..)));
+            traffic.for_each(|evidence| evidence.flaw = Some(Flaw::SeveralMachines));
+        }
         all.extend(found);
     }
     all
@@ -103,6 +107,8 @@ fn traffic(survey: &Survey, window: &Window, direction: Direction) -> Vec<Eviden
             evidence.flaw = Some(Flaw::NoEarlierReading);
         } else if evidence.shows == Shows::Flat && holds_the_test && may_be_preparation(window, direction) {
             evidence.shows = Shows::Short;
+        } else if evidence.shows == Shows::Direct && window.ends_with_repeat {
+            evidence.shows = Shows::Submitted;
         }
         found.push(evidence);
     }

@@ -73,7 +73,7 @@ fn unreported_failure<'a>(test: &'a GdsTest, survey: &Survey) -> Option<&'a Span
 }
 
 fn ended_badly(test: &GdsTest, shows: Shows, line: &Span) -> Evidence {
-    let mut evidence = Evidence::new(Source::Test, shows, test.run.direction, test.moment.clone());
+    let mut evidence = Evidence::new(Source::Test, shows, test.direction, test.moment.clone());
     (evidence.files, evidence.lines, evidence.counts.errors) = (test.files(), vec![line.clone()], 1);
     evidence.flaw = (test.memory == Memory::NotGds && shows != Shows::Hung).then_some(Flaw::NotGds);
     evidence

@@ -26,7 +26,8 @@ impl Ground {
 
     /// The risk taken in crediting this to a mount, or `None` if the contract does not allow that.
     pub fn credited_to(&self, mount: MountId, shown: &Shown) -> Option<AcceptedRisk> {
-        let listed = shown.remnant(Mark::Mount(mount)).is_some();
+        let is_tested = shown.gds_runs().any(|run| run.job.mount == mount && shown.names_file_of(run));
+        let listed = is_tested || shown.remnant(Mark::Mount(mount)).is_some();
         let uncounted = matches!(shown.node.mounts[mount].filesystem, Filesystem::Weka | Filesystem::Tmpfs);
         if self.by_counters && uncounted && shown.has(Mark::Mount(mount)) {
             return None;

@@ -139,6 +139,7 @@ impl<'a> Oracle<'a> {
             return vec![Claim::Mount(target)];
         }
         let tested = shown.gds_runs().filter(|run| shown.places(run) && shown.has(Mark::Result(run.id)));
+        let tested = tested.filter(|run| !proven::is_meant_for_the_cpu(shown, run));
         tested.map(|run| Claim::Mount(run.job.mount)).chain([Claim::Node]).collect()
     }
 

@@ -42,9 +42,14 @@ impl Claim {
 
 pub fn judge(shown: &Shown, claim: &Claim) -> Judgement {
     let traced = shown.gds_runs().filter(|run| claim.covers(run, shown) && shown.has_trace_of(run));
-    let traced: Vec<&Run> = traced.filter(|run| !is_meant_for_the_cpu(shown, run)).collect();
-    let against: Vec<&Run> =
-        traced.iter().copied().filter(|run| run.fate != Fate::Direct && !is_retested(run, &traced)).collect();
+    let (for_cpu, traced): (Vec<&Run>, Vec<&Run>) = traced.partition(|run| is_meant_for_the_cpu(shown, run));
+    let against: Vec<&Run> = traced
+        .iter()
+        .copied()
+        .filter(|run| {
+            run.fate != Fate::Direct && !is_retested(run, &traced) && !has_stopped_failing(run, &for_cpu)
+        })
+        .collect();
     if against.is_empty() && (!traced.is_empty() || counts_direct_io(shown, claim)) {
         return Judgement::Sound;
     }
@@ -74,9 +79,17 @@ pub fn judge(shown: &Shown, claim: &Claim) -> Judgement {
 /// Whether a run went through the CPU because that was asked for, so that it speaks neither for the
 /// path nor against it. People force fallback on one command line to compare speeds, and WEKA's
 /// writes use POSIX until they are opted in.
-fn is_meant_for_the_cpu(shown: &Shown, run: &Run) -> bool {
+pub fn is_meant_for_the_cpu(shown: &Shown, run: &Run) -> bool {
     run.job.variable == Some(Variable::ForceCompat) && shown.has_beside_launch(Mark::Result(run.id), run)
         || run.fate == Fate::FellBack(Obstacle::WekaWrite)
+}
+
+/// Whether a write to WEKA failed, and a later one succeeded by the only route that it is allowed.
+fn has_stopped_failing(run: &Run, for_cpu: &[&Run]) -> bool {
+    for_cpu.iter().any(|later| {
+        let same_io = later.job.mount == run.job.mount && later.job.direction == run.job.direction;
+        same_io && later.fate == Fate::FellBack(Obstacle::WekaWrite) && later.tick > run.tick
+    })
 }
 
 /// Whether later I/O on the same mount and in the same direction was direct. Runs that overlap have
@@ -107,6 +120,15 @@ fn telltales(shown: &Shown, run: &Run) -> Vec<Sign> {
         Mark::Telltale(id, sign) if id == run.id => Some(sign),
         _ => None,
     }));
+    // Fallback is forced when a process starts, so the log's latest start decides.
+    let has_restarted = shown
+        .node
+        .runs
+        .iter()
+        .any(|later| later.tick > run.tick && shown.remnant(Mark::LogOpened(later.id)).is_some());
+    signs.retain(|sign| {
+        !(*sign == Sign::LogLine && run.fate == Fate::FellBack(Obstacle::Forced) && has_restarted)
+    });
     signs
 }
 
