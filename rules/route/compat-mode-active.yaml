@@ -6,7 +6,7 @@ shows_fallback: true
 depth: 3
 explains: [no-direct-route]
 messages:
-  compat: { from: cufile, text: [running in compatible mode] }
+  compat: { from: cufile, text: [running in compatible mode, operating on compatible mode] }
   console: { from: console, text: ["WARNING - cuFile compat mode", "N/A (Compatibility Mode)", "GDS not enabled"] }
 applies:
   - not scope.bypasses_module
@@ -34,6 +34,9 @@ check: A new run no longer logs `running in compatible mode`.
 tests:
   - name: the notice
     input: "03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio-drv:830 running in compatible mode\n"
+    expect: error
+  - name: the notice that names the module
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio-drv:830 nvidia_fs not loaded, operating on compatible mode.\n"
     expect: error
   - name: a later run is past it
     input: |

@@ -68,7 +68,10 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     pub fn parse(line: &'a str) -> Entry<'a> {
         let line = line.trim();
-        cufile(line).or_else(|| kernel(line)).unwrap_or(Entry { message: line, ..Entry::default() })
+        cufile(line)
+            .or_else(|| kernel(line))
+            .or_else(|| kernel(after_grep_prefix(line)?))
+            .unwrap_or(Entry { message: line, ..Entry::default() })
     }
 }
 
@@ -154,12 +157,27 @@ fn relative_time(text: &str) -> IResult<&str, ()> {
         .parse(text)
 }
 
+/// `[ T1234]` or `[    C2]`: the thread or the CPU, from a kernel with `CONFIG_PRINTK_CALLER`.
+fn caller(text: &str) -> IResult<&str, ()> {
+    (char('['), space0, one_of("TC"), digit1, char(']'), space0).map(drop).parse(text)
+}
+
+/// What follows the `FILE:`, `LINE:` or `FILE:LINE:` that grep puts before a line.
+fn after_grep_prefix(line: &str) -> Option<&str> {
+    let is_number = |word: &str| word.parse::<u64>().is_ok();
+    let is_file = |word: &str| word.contains(['/', '.']) || ["syslog", "messages", "dmesg"].contains(&word);
+    let (first, rest) = line.split_at(line.find([':', ' '])?);
+    let rest = rest.strip_prefix(':').filter(|_| is_file(first) || is_number(first))?;
+    Some(rest.split_once(':').filter(|(number, _)| is_number(number)).map_or(rest, |(_, rest)| rest))
+}
+
 fn kernel(line: &str) -> Option<Entry<'_>> {
     let mut entry = Entry { source: Some(LogSource::Kernel), ..Entry::default() };
     let priority: IResult<_, _> = delimited(char('<'), one_of("01234567"), char('>')).parse(line);
     let mut rest = priority.map_or(line, |(rest, _)| rest);
-    if rest.starts_with("kern  :") {
-        rest = rest.get(16..)?;
+    if let Some(level) = rest.strip_prefix("kern  :") {
+        // `dmesg -x`
+        rest = level.split_once(':')?.1.trim_start();
     }
     if let Some(prefix) = syslog_prefix(rest) {
         entry.time = iso_time(prefix.stamp).ok().and_then(|(_, time)| time);
@@ -173,6 +191,9 @@ fn kernel(line: &str) -> Option<Entry<'_>> {
     }
     if let Ok((after, seconds)) = uptime(rest) {
         (rest, entry.uptime) = (after, Some(seconds));
+    }
+    if rest.len() < line.len() {
+        rest = caller(rest).map_or(rest, |(after, ())| after);
     }
     entry.message = rest.strip_prefix("kernel: ").unwrap_or(rest);
     (rest.len() < line.len() || KERNEL_PREFIXES.iter().any(|start| line.starts_with(start))).then_some(entry)
@@ -200,6 +221,10 @@ mod tests {
             ("[Sat Sep  9 20:24:26 2023] text", Some(Kernel)),
             ("2026-03-02T11:04:27,123456+00:00 text", Some(Kernel)),
             ("Mar  2 11:04:27 gpu-07 kernel: [ 12.5] text", Some(Kernel)),
+            ("kern  :warn  : [   12.004318] text", Some(Kernel)),
+            ("[   12.004318][  T310] text", Some(Kernel)),
+            ("/var/log/syslog.1:Mar  2 11:04:27 gpu-07 kernel: text", Some(Kernel)),
+            ("boot.txt:88:[   12.004318] text", Some(Kernel)),
             ("text", None),
         ] {
             let entry = Entry::parse(line);

@@ -3,25 +3,14 @@
 //! libcufile is closed source and applications word its errors as they like, so the list of
 //! messages can never be whole. What it lacks must still keep a path from being called good.
 
-use super::{Entry, Known, Level, prose};
+use super::complaint::FAILURE_WORDS;
+use super::{Entry, Known, Level, console};
 use crate::artifacts::gds::Direction;
 use crate::source::LogSource;
 
-/// What a failure is called, in lower case, by any program.
-const FAILURE_WORDS: [&str; 12] = [
-    "fail",
-    "error",
-    "unable",
-    "cannot",
-    "could not",
-    "couldn't",
-    "invalid",
-    "denied",
-    "not supported",
-    "unsupported",
-    "exception",
-    "fatal",
-];
+/// How cuFile says, at NOTICE or WARN, that I/O will go through the CPU.
+const FALLBACK_WORDS: [&str; 5] =
+    ["only for sysmem", "compat mode only", "compatible mode", "posix", "falling back"];
 
 /// What else nvidia-fs 2.28 calls one. dmesg does not show levels, and with `dbg_enabled` the
 /// driver logs every request, so its lines cannot all be taken for failures.
@@ -57,7 +46,7 @@ const DRIVER_FAILURE_WORDS: [&str; 27] = [
 
 /// Lines that sound like failures, and leave the route of every request as it was: the driver's
 /// survey of the PCI tree, the module loader's remarks, and cuFile's own bookkeeping.
-const HARMLESS: [&str; 14] = [
+const HARMLESS: [&str; 15] = [
     "nvfs_pci",
     "pci-distance",
     "link capability",
@@ -66,6 +55,8 @@ const HARMLESS: [&str; 14] = [
     "remove error for",
     "tainting kernel",
     "Page invalidation from page-cache success",
+    // So misspelt, it is about the driver's statistics for one GPU.
+    "Failed to allocated memory",
     "cannot coalesce",
     "peek failed",
     "shared memory segment",
@@ -83,9 +74,12 @@ pub fn reported_by(entry: &Entry) -> Option<Known> {
         Some(_) if text.starts_with("nvidia-fs:") => {
             (Known::OtherDriverError, has_any(text, &FAILURE_WORDS) || has_any(text, &DRIVER_FAILURE_WORDS))
         }
-        Some(_) if text.starts_with("nvidia_fs:") => (Known::OtherLoadError, has_any(text, &FAILURE_WORDS)),
+        Some(_) if is_driver_crash(text) => (Known::OtherDriverError, true),
+        Some(_) if text.starts_with("nvidia_fs:") || text.starts_with("nvfs ") => {
+            (Known::OtherLoadError, has_any(text, &FAILURE_WORDS))
+        }
         Some(_) => return None,
-        None => (Known::OtherError, is_console_failure(text)),
+        None => (Known::OtherError, console::is_failure(text)),
     };
     (is_failure && !HARMLESS.iter().any(|fragment| text.contains(fragment))).then_some(known)
 }
@@ -100,48 +94,15 @@ fn is_library_failure(entry: &Entry) -> bool {
     match entry.level {
         Some(Level::Error) => !entry.message.is_empty(),
         Some(Level::Warn | Level::Notice) => {
-            has_any(entry.message, &FAILURE_WORDS)
-                || has_any(entry.message, &["only for sysmem", "compat mode only"])
+            has_any(entry.message, &FAILURE_WORDS) || has_any(entry.message, &FALLBACK_WORDS)
         }
         _ => false,
     }
 }
 
-/// Whether a program says that something of cuFile's failed.
-fn is_console_failure(text: &str) -> bool {
-    let Some(name) = cufile_name_in(text) else { return false };
-    let is_source_code =
-        text.ends_with([';', '{', '\\']) || text.starts_with(['*', '"']) || text.starts_with("/*");
-    let says_all_is_well = text.starts_with("PASS")
-        || has_any(
-            text,
-            &["cu_file_success", "no error", "without error", " 0 errors", "error: 0", "error=0", "errors=0"],
-        );
-    let has_error_code = text.contains("CU_FILE_") || text.contains("returned -");
-    (has_error_code || has_any(text, &FAILURE_WORDS))
-        && !is_source_code
-        && !says_all_is_well
-        && !prose::has_personal_word(text)
-        && !prose::is_mention(text, name.start, name.end)
-}
-
-/// Where a line names the library or one of its calls. File names, packages and variables such as
-/// `cufile.log`, `libcufile-dev` and `CUFILE_LOGGING_LEVEL` are not that.
-fn cufile_name_in(text: &str) -> Option<std::ops::Range<usize>> {
-    // Nearly no line holds either, and this spares them the copy in lower case.
-    if !["uFile", "ufile", "UFile", "UFILE", "U_FILE"].iter().any(|part| text.contains(part)) {
-        return None;
-    }
-    let lower = text.to_ascii_lowercase();
-    let names = lower.match_indices("cufile").chain(lower.match_indices("cu_file_"));
-    names.map(|(start, name)| start..start + name.len()).find(|name| {
-        let (before, after) = (&lower[..name.start], &lower[name.end..]);
-        let is_file_name = after.starts_with('.') && after[1..].starts_with(char::is_alphabetic);
-        !before.ends_with(['/', '-'])
-            && !before.ends_with("lib")
-            && !after.starts_with(['_', '-', '/'])
-            && !is_file_name
-    })
+/// Whether a line of an oops or a kernel warning puts the faulting instruction in nvidia-fs.
+fn is_driver_crash(text: &str) -> bool {
+    text.contains("[nvidia_fs]") && ["RIP:", "pc :", "WARNING:"].iter().any(|start| text.starts_with(start))
 }
 
 /// The direction of the I/O that a message is about, where it names just one.
@@ -177,6 +138,11 @@ mod tests {
             ("03-02-2026 09:00:00:5 [pid=7 tid=7] ERROR  0:1 the ring is stuck", Known::OtherError),
             ("03-02-2026 09:00:00:5 [pid=7 tid=7] WARN   0:1 failed to arm the ring", Known::OtherError),
             ("loader: cuFileBatchIOSubmit failed with 5035", Known::OtherError),
+            (
+                "03-02-2026 09:00:00:5 [pid=7 tid=7] NOTICE 0:1 the ring now uses POSIX calls",
+                Known::OtherError,
+            ),
+            ("[ 90.1] pc : nvfs_ring_arm+0x10/0x90 [nvidia_fs]", Known::OtherDriverError),
             ("status CU_FILE_BATCH_FULL", Known::OtherError),
             ("[ 90.1] nvidia-fs:nvfs_io_init:1 end_fence address not aligned", Known::OtherDriverError),
             ("[ 9.1] nvidia_fs: Failed to create the device", Known::OtherLoadError),
@@ -191,6 +157,7 @@ mod tests {
             "03-02-2026 09:00:00:5 [pid=7 tid=7] INFO   0:1 cannot open scsi_mod path",
             "tail: cannot open 'cufile.log' for reading",
             "CUFILE_LOGGING_LEVEL=ERROR",
+            "[ 90.1]  ? nvfs_ring_arm+0x10/0x90 [nvidia_fs]",
             "cuFile reads fail on our new nodes",
             "if (status.err != CU_FILE_SUCCESS) {",
             "cuFileRead finished with no error",

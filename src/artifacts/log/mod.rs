@@ -3,9 +3,12 @@
 //! Logs can be gigabytes, so a log is not kept. One scan finds the declared messages and keeps
 //! a count and the first and last line of each, for each run.
 
+mod complaint;
+mod console;
 mod entry;
 mod excerpts;
 mod failure;
+mod logger;
 mod messages;
 mod model;
 mod prose;

@@ -39,8 +39,22 @@ const REPORT_WORDS: [&str; 13] = [
 ];
 /// What the results and counters that a service wrote to syslog are found by.
 const RESULT_WORDS: [&str; 3] = ["IoType:", "io_state_err", "posix="];
-const DRIVER_WORDS: [&str; 10] =
-    ["[pid=", "nvidia", "NVRM", "cuFile", "cufi", "CU_FILE", "GPUDirect", "DMAR", "iommu", "Lustre"];
+const DRIVER_WORDS: [&str; 14] = [
+    "[pid=",
+    "nvidia",
+    "nvfs ",
+    "GDS",
+    "gds_",
+    "CUFile",
+    "NVRM",
+    "cuFile",
+    "cufi",
+    "CU_FILE",
+    "GPUDirect",
+    "DMAR",
+    "iommu",
+    "Lustre",
+];
 const MAX_HOSTS: usize = 4096;
 
 /// Finds the lines of one kind that are worth parsing.
