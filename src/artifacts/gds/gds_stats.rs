@@ -22,6 +22,9 @@ pub struct GdsStats {
     pub per_gpu: Vec<Seen<GpuRequests>>,
     /// Rows that count requests, and stop before saying how many went through POSIX.
     pub cut_rows: Vec<Seen<Direction>>,
+    /// Whether the global counts show any write.
+    #[serde(skip)]
+    has_writes: bool,
     /// The process that dumped them into a log.
     pub pid: Option<u32>,
     /// The process that gds_stats was asked about, as it was typed.
@@ -86,7 +89,7 @@ impl Format for GdsStats {
                 entry.pid.is_some_and(|now| pid.replace(now).is_some_and(|old| old != now));
             // A dump is written in one piece, so a line with a header of another process ends it.
             if version.is_some() || is_other_process {
-                out.emit(std::mem::replace(&mut stats, blank.clone()));
+                std::mem::replace(&mut stats, blank.clone()).finish(out);
             }
             // A dump's lines have no header, so they take the time of the last line that had one.
             time = entry.time.or(time);
@@ -95,17 +98,30 @@ impl Format for GdsStats {
                 (out.time, stats.pid) = (time, pid);
             }
         }
-        out.emit(stats);
+        stats.finish(out);
     }
 }
 
 impl GdsStats {
+    /// Emits a dump. If the process wrote, a row that ends after its reads hides how.
+    fn finish(mut self, out: &mut Reader) {
+        let rows = |direction| self.per_gpu.iter().filter(move |row| row.direction == direction);
+        let cut_writes = self.cut_rows.iter().filter(|row| row.value == Direction::Write).count();
+        let is_cut = rows(Direction::Read).count() > rows(Direction::Write).count() + cut_writes;
+        if let Some(row) = rows(Direction::Read).next_back().filter(|_| is_cut && self.has_writes) {
+            out.problem(row.span.line(), "a row of cuFile's statistics stops before its write counts");
+            self.cut_rows.push(Seen::new(Direction::Write, &row.span));
+        }
+        out.emit(self);
+    }
+
     /// Reads one line, and returns whether it held counts.
     fn read(&mut self, text: &str, line: &Line, out: &mut Reader) -> bool {
         let rows_read = |stats: &GdsStats| {
             stats.errors.len() + stats.calls.len() + stats.per_gpu.len() + stats.cut_rows.len()
         };
         let before = rows_read(self);
+        self.has_writes |= global_writes(text).is_some_and(|count| count > 0);
         self.errors.extend(global_errors(text).map(|errors| out.seen(line, errors)));
         self.calls.extend(calls(text).map(|calls| out.seen(line, calls)));
         self.histogram
@@ -155,6 +171,15 @@ fn global_errors(text: &str) -> Option<(Direction, u64)> {
         "Read" | "Total Read Errors" => Some((Direction::Read, count?)),
         "Write" | "Total Write Errors" => Some((Direction::Write, count?)),
         _ => None,
+    }
+}
+
+/// The writes in `Write: ok = N`, or their size in the older `Total Write Size (MiB): N`.
+fn global_writes(text: &str) -> Option<u64> {
+    let (label, value) = text.split_once(':')?;
+    match label.trim() {
+        "Write" => number(after(value, "ok =")?),
+        label => number(value).filter(|_| label.starts_with("Total Write Size")),
     }
 }
 
