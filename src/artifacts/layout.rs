@@ -44,6 +44,9 @@ const SOS_TREES: &[&str] = &[
 const SYSFS_TREES: &[&str] =
     &["block", "bus", "class", "dev", "devices", "firmware", "fs", "kernel", "module", "power"];
 
+/// What browsers and copying tools add to the name of a file until all of it has arrived.
+const UNFINISHED: [&str; 6] = [".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp"];
+
 /// Whether a member could hold anything that a parser reads.
 pub fn is_wanted(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
@@ -114,7 +117,8 @@ pub fn without_archive_suffix(name: &str) -> &str {
         ".tar.gz", ".tar.xz", ".tar.zst", ".tar.bz2", ".tar", ".tgz", ".txz", ".tbz2", ".zip", ".7z", ".rar",
     ];
     let name = name.trim_end_matches('!');
-    SUFFIXES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name)
+    let whole = UNFINISHED.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name);
+    SUFFIXES.iter().find_map(|suffix| whole.strip_suffix(suffix)).unwrap_or(name)
 }
 
 /// The host that a collector's folder or archive is named after.
