@@ -30,7 +30,8 @@ pub struct Info {
     /// Literals that make a section worth parsing.
     pub markers: &'static [&'static str],
     /// Commands that print it: a program, a program and a word (`lfs df`), or the end of a
-    /// file's path (`/proc/modules`). Their output is parsed even when it is empty.
+    /// file's path (`/proc/modules`), or `*` and a part of any word. Their output is parsed even
+    /// when it is empty.
     pub asked_by: &'static [&'static str],
     /// What the collector runs. A report that lacks the artifact asks for the first.
     pub probes: &'static [Probe],
@@ -94,6 +95,10 @@ impl Info {
     pub fn asking<'a>(&self, section: &'a Section) -> Option<&'a Step> {
         let asks = |step: &Step, request: &str| match request.split_once(' ') {
             Some((program, word)) => step.program() == program && step.has(word),
+            None if request.starts_with('*') => {
+                let mut words = step.argv.iter().chain(step.filters.iter().flatten()).chain(&step.output);
+                words.any(|word| word.contains(&request[1..]))
+            }
             None if request.contains('/') => step.reads(request),
             None => step.program() == request,
         };

@@ -69,6 +69,7 @@ impl Command {
     fn add(&mut self, mut step: Step, variables: &mut Variables, depth: usize) {
         step.take_redirections();
         step.peel_wrappers();
+        step.respell_export(variables);
         if step.argv.is_empty() || step.program() == "export" {
             let exported = step.argv.iter().filter_map(|word| assignment(word));
             variables.extend(exported.map(|(name, value)| (name.to_owned(), value.to_owned())));
@@ -87,7 +88,7 @@ impl Command {
             }
         } else if let Some(remote) = remote::parse(step.program(), step.args()) {
             self.via = Some(step.program().to_owned());
-            self.via_args = step.args()[..step.args().len() - remote.argv.len()].to_vec();
+            self.via_args = step.args()[..step.args().len().saturating_sub(remote.argv.len())].to_vec();
             self.place = remote.place.or(self.place.take());
             if remote.has_shell {
                 self.add_line(&remote.argv.join(" "), &step.filters, variables, depth + 1);
@@ -135,10 +136,21 @@ impl Step {
             && self.args().iter().any(|arg| arg.ends_with(suffix))
     }
 
-    /// The file that the step writes, by redirection or through `tee`.
+    /// The file that the step writes, through `tee` or else by redirection.
     pub fn writes(&self) -> Option<&str> {
-        let tee = self.filters.iter().find(|words| words.iter().any(|word| word == "tee"));
-        self.output.as_deref().or(tee.and_then(|words| words.last()).map(String::as_str))
+        let mut commands = std::iter::once(&self.argv).chain(&self.filters);
+        let tee = commands.find_map(|words| words.get(words.iter().position(|word| word == "tee")? + 1..));
+        let file = tee.and_then(|words| words.iter().find(|word| !word.starts_with(['-', '<'])));
+        file.or(self.output.as_ref()).map(String::as_str)
+    }
+
+    /// The commands that its output was piped through, each as a step without `sudo` and the like.
+    pub fn filter_steps(&self) -> impl Iterator<Item = Step> {
+        self.filters.iter().map(|words| {
+            let mut step = Step { argv: words.clone(), ..Step::default() };
+            step.peel_wrappers();
+            step
+        })
     }
 
     fn stages(&self) -> impl Iterator<Item = &Vec<String>> {
@@ -168,6 +180,29 @@ impl Step {
             }
         }
         self.filters.retain(|words| !words.is_empty());
+    }
+
+    /// Gives `declare -x`, csh's `setenv` and a bare `export NAME` the form `export NAME=value`.
+    fn respell_export(&mut self, variables: &Variables) {
+        let is_option = |word: &&String| word.starts_with('-');
+        let with_value = |word: &String| match variables.get(word) {
+            _ if word.contains('=') => word.clone(),
+            Some(value) => format!("{word}={value}"),
+            None => format!("{word}=${word}"),
+        };
+        let exports = |args: &[String]| args.iter().filter(|word| !is_option(word)).map(with_value).collect();
+        let (program, words) = match (self.program(), self.args()) {
+            ("setenv", [name, value]) => ("export", vec![format!("{name}={value}")]),
+            ("unsetenv", names) => ("unset", names.to_vec()),
+            ("export", args) if !self.has("-n") => ("export", exports(args)),
+            ("declare" | "typeset", args)
+                if args.iter().filter(is_option).any(|flags| flags.contains('x')) =>
+            {
+                ("export", exports(args))
+            }
+            _ => return,
+        };
+        self.argv = std::iter::once(program.to_owned()).chain(words).collect();
     }
 
     fn peel_wrappers(&mut self) {

@@ -85,6 +85,7 @@ pub fn is_labelled(lines: &[Line], fanned_out: bool) -> bool {
     let mut unlabelled = 0;
     for line in content.take(200) {
         match label(&line.text) {
+            _ if failed_host(&line.text).is_some() => {}
             // `ip -o addr` numbers its lines as srun does.
             Some((_, rest)) if rest.contains(" valid_lft ") || rest.contains("> mtu ") => {}
             Some((name, _)) if fanned_out || name.contains(|c: char| c.is_ascii_digit()) => {
@@ -106,18 +107,19 @@ pub fn by_place<'a>(mut section: Section<'a>, prefixes: Vec<Option<Place>>) -> V
     let via = section.command.as_ref().and_then(|command| command.via.as_deref());
     let fanned_out = via.is_some_and(|via| FAN_OUT.contains(&via));
     let labelled = is_labelled(&section.lines, fanned_out && via != Some("srun"));
-    if !labelled && prefixes.iter().all(Option::is_none) {
+    let has_failure = || section.lines.iter().any(|line| failed_host(&line.text).is_some());
+    if !labelled && prefixes.iter().all(Option::is_none) && !has_failure() {
         return vec![section];
     }
     let mut places: BTreeMap<Option<Place>, Vec<Line>> = BTreeMap::new();
     let mut place = section.place.clone();
     for (mut line, prefix) in std::mem::take(&mut section.lines).into_iter().zip(prefixes) {
-        if labelled && let Some((name, rest)) = label(&line.text) {
-            place = Some(name.parse().map_or_else(|_| Place::Host(name.to_owned()), Place::Task));
-            line.keep_last(rest.len());
-        } else if labelled && let Some(host) = unreachable_host(&line.text) {
+        if let Some(host) = failed_host(&line.text) {
             places.entry(Some(Place::Host(host.to_owned()))).or_default().push(line);
             continue;
+        } else if labelled && let Some((name, rest)) = label(&line.text) {
+            place = Some(name.parse().map_or_else(|_| Place::Host(name.to_owned()), Place::Task));
+            line.keep_last(rest.len());
         } else if prefix.is_some() && !matches!(section.place, Some(Place::Pod(_))) {
             place = prefix;
         }
@@ -126,10 +128,13 @@ pub fn by_place<'a>(mut section: Section<'a>, prefixes: Vec<Option<Place>>) -> V
     places.into_iter().map(|(place, lines)| Section { place, lines, ..section.clone() }).collect()
 }
 
-/// The host in `pdsh@head: HOST: ssh exited with exit code 255`.
-fn unreachable_host(text: &str) -> Option<&str> {
-    let (_, rest) = text.strip_prefix("pdsh@")?.split_once(": ")?;
-    label(rest).map(|(host, _)| host)
+/// The host in `pdsh@head: HOST: ssh exited with exit code 255` and `clush: HOST: command timeout`.
+/// clush folds several into one name, such as `gpu[3-4] (2)`.
+fn failed_host(text: &str) -> Option<&str> {
+    let rest =
+        text.strip_prefix("clush: ").or_else(|| Some(text.strip_prefix("pdsh@")?.split_once(": ")?.1))?;
+    let host = rest.split_once(": ")?.0.split(" (").next()?;
+    (!host.is_empty() && host.chars().all(|c| is_host_character(c) || "[],".contains(c))).then_some(host)
 }
 
 /// The host that a line of a streamed log starts with, and what a log parser should read of it.

@@ -17,6 +17,7 @@ mod split;
 mod wraps;
 
 pub use command::{Command, Step};
+pub use header::ansible_result;
 pub use hosts::{leading_host, syslog_prefix};
 pub use line::{Line, strip_escapes};
 pub use opening::opening_length;
@@ -36,6 +37,8 @@ pub struct Section<'a> {
     /// Whether the output is known to be all here, errors included, so that an empty one
     /// means that the command printed nothing.
     pub whole: bool,
+    /// The command's exit status, with the line that shows it.
+    pub exit: Option<(u8, Line<'a>)>,
 }
 
 impl<'a> Section<'a> {
@@ -68,6 +71,19 @@ impl<'a> Section<'a> {
     pub fn would_show(&self, step: &Step, word: &str) -> bool {
         let has_output = self.lines.iter().any(|line| !line.trimmed().is_empty());
         (self.whole || has_output) && step.lets_through(word) && !self.is_elided() && !self.is_cut()
+    }
+
+    /// The status of the command before this one, if this is the collector's note of it or `echo $?`.
+    fn previous_exit(&self) -> Option<(u8, Line<'a>)> {
+        let prompt = self.prompt.as_ref()?;
+        let (status, line) = match prompt.trimmed().strip_prefix("$ # exit status ") {
+            Some(status) => (status, prompt),
+            None if parse_prompt(&prompt.text)?.command == "echo $?" => {
+                self.content().next().map(|line| (line.trimmed(), line))?
+            }
+            None => return None,
+        };
+        Some((status.parse().ok()?, line.clone()))
     }
 
     /// The lines that are not blank.

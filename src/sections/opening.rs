@@ -15,6 +15,7 @@ pub fn opening_length(bytes: &[u8]) -> usize {
     let may_be_header = [&b"____"[..], b"----", b"==> ", b"==== ", b"journalctl -b"]
         .iter()
         .any(|start| first.starts_with(start))
+        || [&b" >>"[..], b" => {"].iter().any(|end| first.trim_ascii_end().ends_with(end))
         || rest.starts_with(b"=========");
     if may_be_header {
         let texts: Vec<_> = bytes.split(|byte| *byte == b'\n').take(MAX_HEADER_LINES).map(start_of).collect();

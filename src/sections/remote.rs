@@ -75,6 +75,9 @@ pub fn parse(program: &str, args: &[String]) -> Option<Remote> {
     let container = |name: Option<&String>, runtime| {
         Some(Place::Container { name: name.map(|name| image_name(name)), runtime })
     };
+    if let Some(copy) = config_copy(program, args) {
+        return Some(copy);
+    }
     let verb = args.first().map_or("", String::as_str);
     match (program, verb) {
         ("oc" | "kubectl" | "k", _) => kubectl(args),
@@ -113,8 +116,44 @@ pub fn parse(program: &str, args: &[String]) -> Option<Remote> {
         ("pdsh" | "clush", _) => {
             remote(None, &args[after_options(args, &["-w", "-g", "-x", "-R", "-l", "-f"])..], true)
         }
+        ("ansible", _) => {
+            let module = value_of(args, &["-m", "--module-name"]).unwrap_or_default();
+            let is_command = matches!(module.rsplit('.').next(), Some("" | "command" | "shell" | "raw"));
+            remote(None, &[value_of(args, &["-a", "--args"]).filter(|_| is_command)?], true)
+        }
         _ => None,
     }
+}
+
+/// A copy of a JSON file into a pod, a container or another host, as a `cp` that ran there.
+fn config_copy(program: &str, args: &[String]) -> Option<Remote> {
+    let at = args.iter().rposition(|arg| arg.contains(':') && !arg.starts_with('-'))?;
+    let (owner, path) = args[at].split_once(':')?;
+    let is_json = |word: &&String| word.ends_with(".json");
+    let source = args[..at].last().filter(|source| is_json(source) || path.ends_with(".json"))?;
+    let is_copy = args[..at].iter().any(|arg| arg == "cp") && source != "cp";
+    // With an operand after it, the remote path is the source.
+    if after_options(&args[at + 1..], KUBECTL_VALUED) < args.len() - at - 1 {
+        return None;
+    }
+    let place = match program {
+        "oc" | "kubectl" | "k" if is_copy => {
+            let (namespace, name) =
+                owner.split_once('/').map_or((None, owner), |(space, name)| (Some(space), name));
+            Place::Pod(PodRef {
+                namespace: namespace.map(str::to_owned).or(value_of(args, &["-n", "--namespace"])),
+                name: name.to_owned(),
+                container: value_of(args, &["-c", "--container"]),
+            })
+        }
+        "docker" | "podman" | "nerdctl" if is_copy => {
+            Place::Container { name: Some(owner.to_owned()), runtime: Runtime::Docker }
+        }
+        "scp" | "rsync" if path.starts_with("/etc") => Place::Host(owner.rsplit('@').next()?.to_owned()),
+        _ => return None,
+    };
+    let argv = ["cp", source, path].map(str::to_owned).to_vec();
+    Some(Remote { place: Some(place), argv, has_shell: false })
 }
 
 fn kubectl(args: &[String]) -> Option<Remote> {

@@ -53,9 +53,11 @@ impl Splitter {
         let mut has_output = false;
         let mut sections = Vec::new();
         let mut is_followed = ending == Ending::Command;
+        let mut exit = None;
         for (start, body, mut section) in starts.into_iter().rev() {
             section.lines = lines.split_off(body);
             section.whole &= is_followed;
+            section.exit = std::mem::replace(&mut exit, section.previous_exit());
             has_output |= section.command.is_some() && section.content().next().is_some();
             sections.extend(hosts::by_place(section, prefixes.split_off(body)).into_iter().rev());
             lines.truncate(start);
@@ -115,6 +117,10 @@ impl Session {
         command.typed = prompt.certain;
         let place = self.follow(&prompt, &command);
         self.last_command = Some(command.clone());
+        if command.via.as_deref() == Some("ansible") {
+            // Its output stands under each host's header. Here it printed nothing, and did not run.
+            command.steps.clear();
+        }
         let whole = prompt.certain || lines[0].trimmed().starts_with(['#', '+']);
         Some((
             length,
@@ -122,8 +128,8 @@ impl Session {
                 command: Some(command),
                 prompt: Some(lines[0].clone()),
                 place,
-                lines: Vec::new(),
                 whole,
+                ..Section::default()
             },
         ))
     }

@@ -2,6 +2,7 @@
 
 mod copies;
 mod damage;
+mod failures;
 mod hearsay;
 mod large;
 mod nodes;

@@ -78,6 +78,7 @@ impl Format for CufileJson {
     fn parse(section: &Section, out: &mut Reader) {
         let step = section.command.iter().flat_map(|command| &command.steps).find(|step| step.reads(".json"));
         let path = step.and_then(|step| step.args().iter().find(|arg| arg.ends_with(".json"))).cloned();
+        let path = typed_into(section).or(path);
         let is_file = section.command.is_none() && out.file_name() == "cufile.json";
         let has_key = |line: &Line| {
             let mut quoted = line.text.split('"').skip(1).step_by(2);
@@ -104,6 +105,13 @@ impl Format for CufileJson {
         }
         out.emit(config);
     }
+}
+
+/// The file that a here-document is written to, which makes the section's lines that file's text.
+fn typed_into(section: &Section) -> Option<String> {
+    let mut steps = section.command.as_ref()?.steps.iter();
+    let step = steps.find(|step| step.args().iter().any(|arg| arg.starts_with("<<")))?;
+    step.writes().map(str::to_owned)
 }
 
 /// The lines of a whole file. An excerpt or a cut-off paste must not be called invalid.

@@ -6,12 +6,13 @@ use nom::number::complete::double;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::gdsio_ending::{self, Ending};
 use crate::artifacts::tokens::{self, after, number};
 use crate::artifacts::{Format, Info, Probe, Reader, units};
 use crate::sections::{Section, Step};
 use crate::source::{Seen, Span};
 
-const FAILURES: [&str; 10] = [
+const FAILURES: [&str; 11] = [
     "io failed",
     "failed to submit io",
     "IO failed stopping",
@@ -22,6 +23,7 @@ const FAILURES: [&str; 10] = [
     "returned error",
     "incomplete Write",
     "Verification Failed",
+    "Data verification failed",
 ];
 /// The values of `-x` and `xfer_type` that call cuFile.
 const CUFILE_MODES: [&str; 4] = ["0", "5", "6", "7"];
@@ -46,6 +48,7 @@ pub struct Gdsio {
     /// The size that the command asks for, which is all that is known of a run whose result is not shown.
     pub asked_kib: Option<u64>,
     pub results: Vec<Seen<GdsioResult>>,
+    /// The line that shows an error, a crash or a failing exit status.
     pub failure: Option<Span>,
     /// The collector's note that it ended the run.
     pub timed_out: Option<Span>,
@@ -178,8 +181,16 @@ impl Format for Gdsio {
             return;
         }
         let is_help = lines.iter().any(|line| line.trimmed().to_ascii_lowercase().starts_with("usage"));
-        if let (Some(step), Some(prompt)) = (step.filter(|_| !lines.is_empty() && !is_help), &section.prompt)
-        {
+        let step = step.filter(|_| !is_help);
+        let ending = step.and_then(|step| gdsio_ending::of(section, step, !run.results.is_empty()));
+        match ending {
+            _ if run.failure.is_some() || run.timed_out.is_some() => {}
+            Some((Ending::Failed, line)) => run.failure = Some(out.span(line)),
+            Some((Ending::TimedOut, line)) => run.timed_out = Some(out.span(line)),
+            None => {}
+        }
+        let has_run = !lines.is_empty() || ending.is_some();
+        if let (Some(step), Some(prompt)) = (step.filter(|_| has_run), &section.prompt) {
             let directory = section.command.as_ref().and_then(|command| command.directory.as_deref());
             let span = out.span(prompt);
             run.targets.extend(targets(step, directory).map(|path| Seen::new(path, &span)));

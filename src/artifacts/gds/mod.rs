@@ -6,6 +6,7 @@ mod gds_stats;
 mod gdscheck;
 mod gdscheck_model;
 mod gdsio;
+mod gdsio_ending;
 mod nvfs_files;
 mod nvfs_stats;
 mod peers;

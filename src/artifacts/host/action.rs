@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::edits::edited_files;
 use crate::artifacts::{Checked, Format, Info, Reader};
 use crate::sections::{Section, Step};
 use crate::source::Seen;
@@ -41,20 +42,11 @@ impl Format for Action {
             "printf",
             "modprobe",
             "insmod",
-            "vi",
-            "vim",
-            "nano",
-            "emacs",
-            "sed",
-            "cp",
-            "mv",
-            "jq",
+            "*.json",
+            "*CUFILE_ENV_PATH_JSON",
             "cat",
             "export",
             "unset",
-            "rm",
-            "ln",
-            "install",
             "tee",
             "rmmod",
             "reboot",
@@ -104,58 +96,5 @@ fn changes(step: &Step) -> &'static [Change] {
         ("systemctl", _) if step.has("reboot") => &[Change::CountersReset, Change::ShellLeft],
         ("exit" | "logout" | "su" | "sudo", _) => &[Change::ShellLeft],
         _ => &[],
-    }
-}
-
-/// The JSON files that a step writes, moves or removes. The source of a copy is only read.
-fn edited_files(step: &Step) -> Vec<String> {
-    let operands: Vec<&str> =
-        step.args().iter().map(String::as_str).filter(|arg| !arg.starts_with('-')).collect();
-    let is_in_place = step.args().iter().any(|arg| arg.starts_with("-i") || arg.starts_with("--in-place"));
-    let mut files: Vec<String> = match (step.program(), &operands[..]) {
-        ("cp" | "ln" | "install", [sources @ .., to]) => {
-            sources.iter().map(|from| destination(from, to)).collect()
-        }
-        ("mv", [sources @ .., to]) => {
-            sources.iter().flat_map(|from| [(*from).to_owned(), destination(from, to)]).collect()
-        }
-        ("vi" | "vim" | "nano" | "emacs" | "rm" | "tee", files) => {
-            files.iter().map(|file| (*file).to_owned()).collect()
-        }
-        ("sed", files) if is_in_place => files.iter().map(|file| (*file).to_owned()).collect(),
-        _ => Vec::new(),
-    };
-    files.extend(step.writes().map(str::to_owned));
-    files.retain(|file| file.ends_with(".json") || file.contains("CUFILE_ENV_PATH_JSON"));
-    files
-}
-
-/// Where a copy ends up. An operand with no extension is taken for a folder.
-fn destination(from: &str, to: &str) -> String {
-    let name_of = |path: &'_ str| path.rsplit('/').next().unwrap_or_default().to_owned();
-    if name_of(to).trim_matches('.').contains('.') || to.contains('$') {
-        to.to_owned()
-    } else {
-        format!("{}/{}", to.trim_end_matches('/'), name_of(from))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::artifacts::parse_all;
-
-    fn edited(command: &str) -> Vec<String> {
-        parse_all::<Action>(&format!("$ {command}\n")).into_iter().filter_map(|action| action.file).collect()
-    }
-
-    #[test]
-    fn a_copy_edits_only_its_destination() {
-        assert_eq!(edited("cp strict.json /etc/cufile.json"), ["/etc/cufile.json"]);
-        assert_eq!(edited("sudo cp cufile.json /etc"), ["/etc/cufile.json"]);
-        assert_eq!(edited("cp /etc/cufile.json /tmp/"), ["/tmp/cufile.json"]);
-        for harmless in ["cp /var/log/cufile.log /tmp/", "cp /etc/cufile.json c.json.bak", "vi cufile.log"] {
-            assert_eq!(edited(harmless), [""; 0], "{harmless}");
-        }
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::artifacts::{Format, Info, Reader};
-use crate::sections::Section;
+use crate::sections::{Line, Section, ansible_result};
 use crate::source::{ArtifactKind, Seen};
 
 #[derive(Debug, Clone, Serialize)]
@@ -21,6 +21,7 @@ pub enum CommandFailure {
     NotFound,
     Unreachable,
     TimedOut,
+    Other,
 }
 
 impl CommandFailure {
@@ -31,13 +32,20 @@ impl CommandFailure {
             CommandFailure::NotFound => "the command or file was not found",
             CommandFailure::Unreachable => "the machine could not be reached",
             CommandFailure::TimedOut => "it timed out",
+            CommandFailure::Other => "it ended in an error",
         }
     }
 
-    fn of(text: &str) -> Option<CommandFailure> {
+    /// The failure that a line of a shell, of ssh or of a fan-out tool reports.
+    pub(in crate::artifacts) fn of(text: &str) -> Option<CommandFailure> {
         let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
         if text.starts_with("ssh: ")
-            || has(&["ssh exited with", "Connection closed by", "unable to upgrade connection"])
+            || has(&[
+                "ssh exited with",
+                "exited with exit code 255",
+                "Connection closed by",
+                "unable to upgrade connection",
+            ])
         {
             Some(CommandFailure::Unreachable)
         } else if !text.contains(": ") {
@@ -51,8 +59,10 @@ impl CommandFailure {
             "executable file not found",
         ]) {
             Some(CommandFailure::NotFound)
+        } else if has(&[": timed out after", ": command timeout"]) {
+            Some(CommandFailure::TimedOut)
         } else {
-            text.contains(": timed out after").then_some(CommandFailure::TimedOut)
+            (text.starts_with("pdsh@") || text.starts_with("clush: ")).then_some(CommandFailure::Other)
         }
     }
 }
@@ -70,7 +80,8 @@ impl FailedCommand {
         mut formats: impl Iterator<Item = &'static Info>,
         out: &mut Reader,
     ) {
-        if out.emitted().len() > before || section.content().count() > 4 {
+        let announced = section.prompt.as_ref().and_then(|header| Some((header, ansible_failure(header)?)));
+        if out.emitted().len() > before || section.content().count() > 4 && announced.is_none() {
             return;
         }
         let is_meant = |info: &&Info| {
@@ -87,9 +98,18 @@ impl FailedCommand {
             .as_ref()
             .filter(|_| artifact.is_some() && is_silent)
             .map(|prompt| (prompt, CommandFailure::Empty));
-        if let Some((line, outcome)) = error.or(silence) {
+        if let Some((line, outcome)) = error.or(announced).or(silence) {
             let outcome = out.seen(line, outcome);
             out.emit(FailedCommand { artifact, outcome });
         }
+    }
+}
+
+/// The failure that Ansible's header announces for a host.
+fn ansible_failure(header: &Line) -> Option<CommandFailure> {
+    match ansible_result(header.trimmed())?.1 {
+        "UNREACHABLE" => Some(CommandFailure::Unreachable),
+        "FAILED" => Some(CommandFailure::Other),
+        _ => None,
     }
 }

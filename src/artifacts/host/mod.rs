@@ -3,6 +3,7 @@
 mod action;
 mod block;
 mod devices;
+mod edits;
 mod environment;
 mod failed;
 mod gpu_driver;

@@ -40,6 +40,7 @@ pub fn read_documents<'a>(section: &Section<'a>, out: &mut Reader) -> Option<Sec
         place,
         lines: rest,
         whole: false,
+        exit: section.exit.clone(),
     })
 }
 
