@@ -109,7 +109,7 @@ fn library_file_in(lower: &str) -> Option<Range<usize>> {
     let (start, name) = lower.match_indices("libcufile").find(|(at, name)| {
         !lower[..*at].ends_with('/') && !lower[at + name.len()..].starts_with(['_', '-'])
     })?;
-    (!lower.contains("package")).then_some(start..start + name.len())
+    (!lower.contains("package ")).then_some(start..start + name.len())
 }
 
 fn is_unloadable(lower: &str) -> bool {
@@ -157,6 +157,7 @@ mod tests {
             "cuFile: 12 reads, 3 failed, 0 errors",
             "WARNING: cuFileWrite failed, so we copy through the host",
             "ImportError: libcufile.so.1: cannot open shared object file",
+            "/opt/site-packages/io.py:4: UserWarning: libcufile.so is not installed",
             "[loader][WARN] could not register the shard with GDS",
             "2026-04-02 08:00:01 INFO GDS is disabled for this volume",
             "2026-04-02 08:00:01 INFO not using cuFile",
