@@ -6,7 +6,7 @@ depth: 5
 host_wide: true
 explains: [direct-io-failed, gpu-pin-failed, posix-io-observed]
 messages:
-  verify: { from: kernel, driver: nvidia, text: [rw_verify_area failed with -14] }
+  verify: { from: kernel, driver: nvidia, text: [rw_verify_area failed with -14], stage: io }
   shadow: { from: kernel, driver: nvidia, text: [Unable to pin shadow buffer pages], regex: 'ret= ?-14' }
 cases:
   - when:

@@ -112,8 +112,13 @@ impl Analysis {
         }
         let mut hints = self.hints.clone();
         hints.collected = ingested.declared_scopes();
-        let site = Site::build(Placement::new(&ingested.artifacts, &ingested.members, &hints), &hints, rules);
-        let evaluations = engine::evaluate(&site, rules, &self.thresholds, self.traced.as_deref())?;
+        let mut site =
+            Site::build(Placement::new(&ingested.artifacts, &ingested.members, &hints), &hints, rules);
+        let evaluate = |site: &Site| engine::evaluate(site, rules, &self.thresholds, self.traced.as_deref());
+        let mut evaluations = evaluate(&site)?;
+        if site.reopen_unexplained(evaluations.iter().map(|evaluation| &evaluation.findings[..]), rules) {
+            evaluations = evaluate(&site)?;
+        }
         Ok(Examined { ingested, site, evaluations })
     }
 }

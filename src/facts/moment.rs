@@ -175,7 +175,12 @@ pub fn without_outdated<T>(items: Vec<(Moment, T)>) -> Vec<T> {
 
 /// The latest of some values. Where undated ones differ, the fact is disputed and cites both.
 pub fn settle<T: PartialEq>(values: Vec<(Moment, Seen<T>)>, need: ArtifactKind) -> Fact<T> {
-    let mut current = without_outdated(values).into_iter();
+    let mut current = without_outdated(values);
+    // The lines themselves choose the value of a disputed fact, so that the files' names do not.
+    if current.iter().any(|seen| seen.value != current[0].value) {
+        current.sort_by(|a, b| b.span.text().trim().cmp(a.span.text().trim()));
+    }
+    let mut current = current.into_iter();
     let Some(first) = current.next() else { return Fact::Unknown(need) };
     match current.find(|other| other.value != first.value) {
         Some(other) => Fact::known(first.value, [first.span, other.span]).standing(Standing::Disputed),

@@ -89,7 +89,7 @@ pub enum Shows {
     NoRoute,
     /// A message that a rule knows. The rule says what it means for the verdict.
     Reported,
-    /// Such a message that a program printed, where the rule can block a path for it.
+    /// Such a message that reports a failure, where the rule can block a path for it.
     ReportedFailure,
     /// A failure that no rule explains.
     Unexplained,

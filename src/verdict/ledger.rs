@@ -73,6 +73,18 @@ impl Ledger {
         })
     }
 
+    /// Enters as unexplained each known failure that still stands and that `is_explained` denies.
+    /// Returns whether there was one.
+    pub(super) fn disown(&mut self, is_explained: impl Fn(&Evidence) -> bool) -> bool {
+        let mut has_changed = false;
+        for entry in self.entries.iter_mut().filter(|entry| entry.is_accepted()) {
+            if entry.evidence.shows == Shows::ReportedFailure && !is_explained(&entry.evidence) {
+                (entry.evidence.shows, has_changed) = (Shows::Unexplained, true);
+            }
+        }
+        has_changed
+    }
+
     pub fn entries(&self) -> &[Entered] {
         &self.entries
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::evidence::{Ruling, Shows, Source};
+use super::evidence::{Evidence, Ruling, Shows, Source};
 use super::ledger::{Entered, Ledger};
 use super::proof::Proof;
 use super::{attribution, sources, weigh};
@@ -12,8 +12,8 @@ use crate::facts::{
     CountedFault, Counters, Logged, RouteInUse, Scope, SiteWide, Survey, Weighed, fleet, history, readings,
 };
 use crate::placement::{Clue, Hints, Located, Placement, ScopeId};
-use crate::rules::RuleSet;
-use crate::source::{Span, Standing};
+use crate::rules::{Fired, RuleSet};
+use crate::source::{Span, Stage, Standing};
 
 /// All the scopes of a bundle, with the nodes before the containers.
 pub struct Site {
@@ -35,6 +35,33 @@ impl Site {
         fleet::compare(&mut scopes, hints.reference.as_deref());
         Site { scopes, ledgers, homes: placement.homes, clues: placement.clues }
     }
+
+    /// A rule can know a failure's text and still not fire, as when the version or the storage is
+    /// not the one that it is about. Such a failure is as unexplained as any other, and is entered
+    /// as one here, given the findings of each scope. Returns whether the rules have to run again.
+    pub fn reopen_unexplained<'f>(
+        &mut self,
+        findings: impl Iterator<Item = &'f [Fired]>,
+        rules: &RuleSet,
+    ) -> bool {
+        let mut has_changed = false;
+        for (ledger, findings) in self.ledgers.iter_mut().zip(findings) {
+            has_changed |= ledger.disown(|failure| is_explained(failure, findings, rules));
+        }
+        has_changed
+    }
+}
+
+/// Whether a finding speaks for a known failure: its rule declares the message, or it quotes the line.
+/// A failure to start needs none, since rules pass over those that another route makes harmless.
+fn is_explained(failure: &Evidence, findings: &[Fired], rules: &RuleSet) -> bool {
+    let Some(message) = failure.message.filter(|id| rules.messages.spec(*id).stage > Stage::Startup) else {
+        return true;
+    };
+    findings.iter().any(|finding| {
+        rules.rules[finding.rule].messages.values().any(|declared| *declared == message)
+            || failure.lines.iter().any(|line| finding.evidence.contains(line))
+    })
 }
 
 /// Surveys a scope, draws up its ledger, and completes the facts that depend on the rulings.

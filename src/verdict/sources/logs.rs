@@ -26,7 +26,7 @@ fn of_occurrence(at: usize, occurrence: &Occurrence, rules: &RuleSet) -> Option<
     let shows = if Known::is_catch_all(logged.message) || is_consequence {
         Shows::Unexplained
     } else if is_about_io
-        && occurrence.source == LogSource::Console
+        && (occurrence.source == LogSource::Console || is_failure_of_io(occurrence, level))
         && rules.role_of(logged.message) == Some(MessageRole::Deciding)
     {
         Shows::ReportedFailure
@@ -47,6 +47,11 @@ fn of_occurrence(at: usize, occurrence: &Occurrence, rules: &RuleSet) -> Option<
         Standing::Disputed | Standing::Current => None,
     };
     Some(evidence)
+}
+
+/// Whether a logged line says that a file, a buffer or a request failed. The kernel gives no level.
+fn is_failure_of_io(occurrence: &Occurrence, level: Option<Level>) -> bool {
+    occurrence.stage >= Stage::File && (occurrence.source == LogSource::Kernel || level == Some(Level::Error))
 }
 
 /// Whether a run logged a failure that a rule can block its path for.

@@ -101,3 +101,38 @@ fn sparse_reads_prove_a_test_with_statistics_off() {
     assert_eq!(verdict(&[node(true), reading(20), read_test(), reading(532)]), Verdict::Proven);
     assert_eq!(verdict(&[node(true), reading(20), reading(532)]), Verdict::Ready);
 }
+
+#[test]
+fn a_rise_does_not_clear_the_failure_of_its_own_test() {
+    let failed =
+        read_test().replace(&result("READ"), "Error: IO failed stopping traffic, fd :9 ret:-5 errno :5\n");
+    let before = [node(true), counters(0, 0), failed].concat();
+    let report = analyze_files(&[("before.txt", &before), ("after.txt", &counters(200, 0))]);
+    assert_ne!(report.summary.verdict, Verdict::Proven);
+}
+
+#[test]
+fn each_named_pair_of_readings_measures_its_own_test() {
+    let with_written = |mib| {
+        analyze_files(&[
+            ("node.txt", &node(true)),
+            ("write-before.txt", &counters(0, 3)),
+            ("write.txt", &write_test()),
+            ("write-after.txt", &counters(0, mib)),
+            ("read-before.txt", &counters(0, mib)),
+            ("read.txt", &read_test()),
+            ("read-after.txt", &counters(512, mib)),
+        ])
+    };
+    assert_eq!(with_written(515).summary.verdict, Verdict::Proven);
+    assert_eq!(with_written(3).summary.verdict, Verdict::Blocked);
+}
+
+#[test]
+fn a_tiny_rise_proves_no_large_test_whose_result_is_lost() {
+    let test =
+        typed(&format!("gdsio -f {FILE} -d 0 -w 1 -s 8G -i 1M -x 0 -I 0 | awk '{{print $10}}'"), "3.125\n");
+    let rose_by = |mib: u64| verdict(&[node(true), counters(5, 0), test.clone(), counters(5 + mib, 0)]);
+    assert_eq!(rose_by(2), Verdict::Ready);
+    assert_eq!(rose_by(8192), Verdict::Proven);
+}

@@ -71,3 +71,23 @@ fn submissions_after_a_reboot_clear_a_test_that_fell_back() {
     let failed = [node(true), counters(0, 0), read_test(), counters(0, 0), typed("sudo reboot", "")].concat();
     assert_eq!(verdict(&[failed, read_test(), log(&[submission("10:00:00", 50)])]), Verdict::Proven);
 }
+
+#[test]
+fn a_known_failure_whose_rule_does_not_fire_is_unexplained() {
+    // The rule for this line is about one version of the module, and this is another.
+    let version = typed("cat /proc/driver/nvidia-fs/stats | head -n 3", "NVFS Driver(version: 2.28.4)\n");
+    assert_unexplained(&(version + &typed("dmesg", "[ 9120.5] nvidia-fs:rw_verify_area failed with -14\n")));
+}
+
+#[test]
+fn a_later_start_that_fails_voids_the_proof() {
+    let failed = typed("./train", "cufile driver open error: nvidia-fs driver is not loaded\n");
+    assert_ne!(verdict(&[proof(), failed]), Verdict::Proven);
+}
+
+#[test]
+fn a_success_that_may_be_fallback_does_not_bring_an_old_proof_back() {
+    let refused = read_test()
+        .replace(&result("READ"), "file register error: GPUDirect Storage not supported on current file\n");
+    assert_eq!(verdict(&[proof(), refused, read_test()]), Verdict::Ready);
+}

@@ -4,6 +4,7 @@
 mod counters;
 mod fallback_off;
 mod logs;
+mod places;
 mod shown;
 mod statistics;
 

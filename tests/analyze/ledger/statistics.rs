@@ -44,3 +44,8 @@ fn posix_batches_are_fallback() {
     assert_eq!(verdict(&[node(true), statistics(70, 0, &rows(0))]), Verdict::Proven);
     assert_eq!(verdict(&[node(true), statistics(70, 0, &rows(64))]), Verdict::Blocked);
 }
+
+#[test]
+fn a_test_does_not_clear_a_process_that_is_still_running() {
+    assert_eq!(verdict(&[node(false), statistics(70, 90, ""), read_test()]), Verdict::Blocked);
+}

@@ -6,7 +6,7 @@
 use super::Judgement;
 use super::risk::AcceptedRisk;
 use super::shown::{Shown, Sighting};
-use crate::render::{Mark, Row};
+use crate::render::{Mark, Row, State};
 use crate::world::Run;
 
 pub fn judge_blocked(shown: &Shown) -> Judgement {
@@ -44,10 +44,13 @@ fn excuse(shown: &Shown, run: &Run) -> Option<AcceptedRisk> {
 /// Why readings that were sent with the test, in no known order with it, can miss it.
 fn excuse_out_of_order(shown: &Shown, run: &Run) -> Option<AcceptedRisk> {
     let result = shown.remnant(Mark::Result(run.id))?;
-    let is_reading = |seen: &&Sighting| matches!(seen.mark, Mark::Counts(..));
-    let mut readings =
-        shown.sightings.iter().filter(is_reading).filter(|seen| seen.timeline != result.timeline);
-    let (first, last) = (readings.next()?.tick, readings.next_back()?.tick);
+    let bounds_a_rise = |seen: &&Sighting| match seen.mark {
+        Mark::Counts(_, row) => row == Row::Io(run.job.direction) && seen.state != State::Scrap,
+        mark => mark == Mark::Reset,
+    };
+    let mut bounds =
+        shown.sightings.iter().filter(bounds_a_rise).filter(|seen| seen.timeline != result.timeline);
+    let (first, last) = (bounds.next()?.tick, bounds.rfind(|seen| seen.mark != Mark::Reset)?.tick);
     let is_disturbed = shown.node.counter_changes.iter().any(|&tick| first < tick && tick < last);
     if run.job.uses_host_memory() && !shown.has_beside_launch(Mark::Memory(run.id), run) {
         Some(AcceptedRisk::UnseenHostMemory)

@@ -1,0 +1,82 @@
+//! A proof holds for the machine, the container and the mount that it was made on.
+
+use super::*;
+use crate::support::analyze_files;
+
+/// What `node` and the tests print, at a prompt that names no host.
+fn bare(session: &str) -> String {
+    session.replace("ops@birch-01:~$", "$")
+}
+
+#[test]
+fn the_host_s_settings_prove_no_test_elsewhere() {
+    let through = |wrapper: &str| {
+        verdict(&[bare(&node(false)), bare(&read_test()).replace("$ ", &format!("$ {wrapper}"))])
+    };
+    assert_eq!(through(""), Verdict::Proven);
+    for wrapper in ["kubectl exec train-0 -- ", "docker run --rm --gpus all trainer ", "ssh birch-07 "] {
+        assert_ne!(through(wrapper), Verdict::Proven, "{wrapper}");
+    }
+}
+
+#[test]
+fn a_script_may_bring_its_own_settings() {
+    assert_eq!(verdict(&[node(false), typed("./bench.sh", &result("READ"))]), Verdict::Ready);
+}
+
+#[test]
+fn a_backup_of_the_config_is_not_the_one_in_force() {
+    let strict = "{ \"properties\": { \"allow_compat_mode\": false } }\n";
+    let session = typed("gdscheck -p | grep NFS", " NFS : Supported\n") + &read_test();
+    let named = |name| analyze_files(&[(name, strict), ("session.txt", &session)]).summary.verdict;
+    assert_eq!(named("cufile.json"), Verdict::Proven);
+    assert_eq!(named("cufile.json.bak"), Verdict::Ready);
+}
+
+#[test]
+fn a_proof_is_not_of_a_later_mount() {
+    let remount =
+        |point: &str| typed(&format!("sudo mount -o proto=rdma filer.example.net:/vol/b {point}"), "");
+    assert_eq!(verdict(&[proof(), remount("/mnt/a")]), Verdict::Ready);
+    assert_eq!(verdict(&[proof(), remount("/mnt/b")]), Verdict::Proven);
+}
+
+#[test]
+fn node_wide_counters_prove_no_container_that_has_a_host_s_prompt() {
+    let root = "overlay on / type overlay (rw,lowerdir=/var/lib/docker/overlay2/l/Q,upperdir=/u)\n";
+    let entered = node(true) + &typed("enroot start trainer", "");
+    for session in [
+        typed("mount", root) + &proof(),
+        entered + &proof(),
+        proof().replace("birch-01", "job-5c7d9b6f4-kq2zt"),
+    ] {
+        assert_ne!(analyze(&session).summary.verdict, Verdict::Proven, "{session}");
+    }
+}
+
+#[test]
+fn two_machines_files_are_no_pair_of_readings() {
+    let (zero, risen, test) = (bare(&counters(0, 0)), bare(&counters(512, 0)), bare(&read_test()));
+    let with_second = |after: &str| {
+        let report = analyze_files(&[
+            ("elm-01-before.txt", &zero),
+            ("elm-01-gdsio.txt", &test),
+            ("elm-01-after.txt", &risen),
+            ("elm-02-before.txt", &zero),
+            ("elm-02-gdsio.txt", &test),
+            ("elm-02-after.txt", after),
+        ]);
+        report.summary.verdict
+    };
+    assert_eq!(with_second(&risen), Verdict::Proven);
+    assert_eq!(with_second(&zero), Verdict::Blocked);
+}
+
+#[test]
+fn a_loop_over_hosts_gives_no_rise() {
+    let output =
+        [counters(0, 0), counters(512, 0)].map(|reading| reading.split_once('\n').unwrap().1.to_owned());
+    let session =
+        typed("for h in elm-01 elm-02; do ssh $h cat /proc/driver/nvidia-fs/stats; done", &output.concat());
+    assert_ne!(analyze(session).summary.verdict, Verdict::Proven);
+}
