@@ -19,6 +19,8 @@ pub struct Reading {
     pub moment: Moment,
     /// Whether a loop printed it among other hosts' readings.
     pub is_of_any_host: bool,
+    /// Whether its file goes on to show anything else.
+    pub is_followed: bool,
 }
 
 /// What one file holds, each list in the order of its lines.
@@ -38,9 +40,17 @@ pub fn windows<'a>(local: &Observations<'a>, tests: &'a [GdsTest<'a>]) -> Vec<Wi
     for action in local.all::<Action>() {
         rounds.entry(action.round).or_default().entry(&action.origin.file).or_default().actions.push(action);
     }
+    let mut last_starts = BTreeMap::new();
+    for origin in local.placed().iter().map(|placed| &placed.artifact.origin) {
+        let line = last_starts.entry(&origin.file).or_insert(0);
+        *line = origin.first_line.max(*line);
+    }
     for stats in local.all::<NvfsStats>().filter(|stats| lines_shown(stats).contains(&true)) {
+        let is_followed =
+            last_starts.get(&stats.origin.file).is_some_and(|line| *line > stats.origin.last_line);
         let is_of_any_host = stats.origin.command.is_some_and(|command| command.loops_over_hosts);
-        let reading = Reading { stats: stats.model.clone(), moment: stats.moment(), is_of_any_host };
+        let reading =
+            Reading { stats: stats.model.clone(), moment: stats.moment(), is_of_any_host, is_followed };
         rounds.entry(stats.round).or_default().entry(&stats.origin.file).or_default().add(reading);
     }
     let mut windows: Vec<Window> = Vec::new();
@@ -124,9 +134,16 @@ fn across_files<'a>(
     let is_labelled = files.iter().all(|file| !file.readings[0].moment.labels().is_empty());
     files.sort_by_key(|file| {
         let Reading { stats, moment, .. } = &file.readings[0];
-        // The counts settle a tie, which the files' names would otherwise do.
-        let counts = [&stats.reads, &stats.writes].map(|line| line.as_ref().map(|line| (line.n, line.mib)));
-        (is_labelled.then(|| moment.labels()), activity(stats), counts)
+        // The contents settle a tie, which the files' names would otherwise do.
+        let counts = [&stats.reads, &stats.writes]
+            .map(|line| line.as_ref().map(|line| (line.n, line.span.text().to_owned())));
+        (
+            is_labelled.then(|| moment.labels()),
+            activity(stats),
+            file.tests.is_empty(),
+            counts,
+            lines_shown(stats),
+        )
     });
     let readings: Vec<&Reading> = files.iter().map(|file| &file.readings[0]).collect();
     let mut windows = Vec::new();
@@ -224,8 +241,11 @@ impl<'a> InFile<'a> {
         let (Some(first), Some(last)) = (self.readings.first(), self.readings.last()) else {
             return Vec::new();
         };
-        let loose_tests: Vec<&GdsTest> =
-            loose_tests.iter().copied().filter(|test| !last.moment.is_before(&test.moment)).collect();
+        let loose_tests: Vec<&GdsTest> = loose_tests
+            .iter()
+            .copied()
+            .filter(|test| !last.moment.is_before(&test.moment) && !test.moment.is_before(&first.moment))
+            .collect();
         let is_session = last.moment.timing != Timing::AtOrBefore;
         let is_between = |test: &&GdsTest| {
             first.moment.lines.1 < test.moment.lines.0 && test.moment.lines.1 < last.moment.lines.0

@@ -136,10 +136,8 @@ impl<'a> Window<'a> {
     pub fn opened(&self) -> Option<Moment> {
         let end = &self.end.moment;
         // The rise is later than an earlier file as a whole only if nothing follows the reading there.
-        let goes_on = |start: &&Moment| {
-            self.tests.iter().any(|test| test.moment.file == start.file && start.is_before(&test.moment))
-        };
-        if let Some(start) = self.start.as_ref().map(|start| &start.moment).filter(goes_on) {
+        let goes_on = |start: &&Reading| start.is_followed && start.moment.file != end.file;
+        if let Some(Reading { moment: start, .. }) = self.start.as_ref().filter(goes_on) {
             let next = start.lines.1 + 1;
             return (self.age == Age::Dated)
                 .then(|| start.narrowed((next, next), None).with_timing(Timing::AtPosition));

@@ -51,10 +51,16 @@ fn is_prompt(line: &Line) -> bool {
     prompt::parse(&line.text).is_some_and(|prompt| prompt.certain)
 }
 
+/// Whether a line is the output of a command that happened to fill its row. Arguments have no `: `.
+fn is_answer(line: &Line, next: &Line) -> bool {
+    next.text.contains(": ") && is_prompt(line)
+}
+
 /// The rows of a table are all as wide as the widest, and each begins like the one before.
 fn looks_broken(line: &Line, next: &Line, width: usize) -> bool {
     line.raw.len() == width
         && !next.text.is_empty()
+        && !is_answer(line, next)
         && !line.text.ends_with(['|', '+', ')', '=', '-'])
         && !line.text.ends_with(" 0 0")
         && (!opening(line).eq(opening(next)) || next.text.len() < width / 2)
@@ -72,7 +78,9 @@ fn rejoin_at(width: usize, lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
         let is_full = line.raw.len() == width;
         match joined.last_mut() {
             // A line that happened to fill the row may be followed by a prompt.
-            Some(open) if continues && !is_prompt(&line) => append(open, "", &line),
+            Some(open) if continues && !is_prompt(&line) && !is_answer(open, &line) => {
+                append(open, "", &line)
+            }
             _ => joined.push(line),
         }
         continues = is_full;

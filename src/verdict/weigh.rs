@@ -33,7 +33,7 @@ pub fn rule_on(entries: &mut [Entered], occurrences: &[Occurrence]) {
 
 /// Makes direct I/O history where a program failed afterwards, even if that failure no longer counts.
 /// Its rule may not have fired, or a later test may have got past it by falling back. Either way the
-/// machine has changed since the I/O.
+/// machine has changed since the I/O, whichever its direction.
 fn void_proofs_before_failures(entries: &mut [Entered]) {
     let is_failure = |entry: &Entered| match (entry.evidence.shows, entry.evidence.source) {
         (Shows::ReportedFailure, _) => matches!(entry.evidence.flaw, None | Some(Flaw::GotPast)),
@@ -44,7 +44,7 @@ fn void_proofs_before_failures(entries: &mut [Entered]) {
     for at in 0..entries.len() {
         let direct = &entries[at];
         let is_later = |failure: &usize| {
-            meeting(direct, &entries[*failure]).is_some()
+            direct.shares_path_with(&entries[*failure])
                 && entries[*failure].evidence.is_after(&direct.evidence)
         };
         if direct.is_accepted()

@@ -138,7 +138,9 @@ fn document<'a>(section: &'a Section, is_file: bool) -> Option<&'a [Line<'a>]> {
         line.is_elision()
             || !line.text.contains("//") && (line.text.contains("...") || line.text.contains('…'))
     });
-    (is_closed && !is_elided && !section.is_filtered()).then_some(lines)
+    // A paste that lost its head can begin with a value, and the comma after that shows it.
+    let is_headless = lines.len() > 1 && lines[0].trimmed().ends_with("},") && count('{') < count('}');
+    (is_closed && !is_headless && !is_elided && !section.is_filtered()).then_some(lines)
 }
 
 impl CufileJson {

@@ -4,7 +4,7 @@ use super::Paths;
 use crate::artifacts::gds::Direction;
 use crate::artifacts::mounts::Transport;
 use crate::facts::{Target, config};
-use crate::source::Storage;
+use crate::source::{Route, Storage};
 use crate::verdict::evidence::{Basis, Evidence, Flaw, Shows};
 use crate::verdict::ledger::Entered;
 
@@ -32,6 +32,7 @@ impl Paths<'_> {
         if is_for_route && evidence.is_node_wide() && !self.survey.located.id.is_node() {
             Some(Flaw::NodeWide)
         } else if evidence.is_node_wide() && (is_for_route || is_uncounted) && !is_counted(target)
+            || is_for_route && evidence.route == Some(Route::Nvfs) && !is_counted(target)
             || is_uncounted && self.offers[at].bypasses_module
         {
             Some(Flaw::RouteNotCounted)

@@ -91,3 +91,11 @@ fn a_success_that_may_be_fallback_does_not_bring_an_old_proof_back() {
         .replace(&result("READ"), "file register error: GPUDirect Storage not supported on current file\n");
     assert_eq!(verdict(&[proof(), refused, read_test()]), Verdict::Ready);
 }
+
+#[test]
+fn a_command_that_fills_a_row_keeps_its_output() {
+    let command = format!("gdsio -f {FILE} -d 0 -w 2 -s 256M -i 1M -x 0 -I 0 -T 1");
+    let wide = format!("{command:0<width$}", width = 100 - "ops@birch-01:~$ ".len());
+    let failed = typed(&wide, "Error: IO failed stopping traffic, fd :9 ret:-5 errno :5\n");
+    assert_eq!(verdict(&[node(true), failed.clone(), failed, counters(80, 0)]), Verdict::Blocked);
+}

@@ -59,6 +59,8 @@ fn two_machines_files_are_no_pair_of_readings() {
     let (zero, risen, test) = (bare(&counters(0, 0)), bare(&counters(512, 0)), bare(&read_test()));
     let with_second = |after: &str| {
         let report = analyze_files(&[
+            ("elm-01-gdscheck.txt", &gdscheck(true)),
+            ("elm-02-gdscheck.txt", &gdscheck(true)),
             ("elm-01-before.txt", &zero),
             ("elm-01-gdsio.txt", &test),
             ("elm-01-after.txt", &risen),

@@ -112,10 +112,18 @@ pub fn grounds(shown: &Shown) -> Vec<Ground> {
             (Row::Io(direction), None) => grounds.extend(lone(shown, window, direction)),
             (Row::Io(direction), Some(_)) => grounds.extend(rise(shown, window, direction)),
             (Row::Sparse, Some(_)) => grounds.extend(rise(shown, window, Direction::Read)),
+            (Row::Sparse, None) if has_unordered_partner(shown, window) => {
+                grounds.extend(lone(shown, window, Direction::Read))
+            }
             (Row::Sparse, None) | (Row::Batches, _) => {}
         }
     }
     grounds
+}
+
+/// Whether a reading in no known order with this one can be taken for its start.
+fn has_unordered_partner(shown: &Shown, window: &Window) -> bool {
+    shown.sightings.iter().any(|seen| seen.timeline != window.closing.timeline && is_row(seen, window.row))
 }
 
 /// Whether errors are plain to see in the window's own row, or in the batches of the same reading.

@@ -105,10 +105,14 @@ impl<'a> Oracle<'a> {
     }
 
     /// The mounts that a path with no mount point may stand for: those of its storage type. One that the
-    /// report calls blocked is left out, because its trouble has been placed and is not this path's.
+    /// report calls blocked, or that makes the node unknown, is left out, because
+    /// its trouble has been placed and is not this path's.
     fn mounts_behind(&self, path: &DataPath, node: usize, report: &Report) -> Vec<MountId> {
+        let is_troubled = |other: &DataPath| {
+            other.verdict == Verdict::Blocked || other.verdict == Verdict::Unknown && other.of_interest
+        };
         let blocked: Vec<MountId> = (report.paths.iter())
-            .filter(|other| other.verdict == Verdict::Blocked && self.node_of(other) == Some(node))
+            .filter(|other| is_troubled(other) && self.node_of(other) == Some(node))
             .filter_map(|other| self.mount_of(other))
             .collect();
         let mounts = self.world.nodes[node].mounts.iter().enumerate();

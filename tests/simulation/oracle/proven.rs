@@ -136,10 +136,16 @@ fn telltales(shown: &Shown, run: &Run) -> Vec<Sign> {
 fn supersedes(shown: &Shown, ground: &Ground, run: &Run, sign: Sign) -> Option<AcceptedRisk> {
     // In a log, only a process's first line shows that it overlapped with another.
     let in_log = matches!(sign, Sign::LogLine | Sign::LoggedStatistics);
-    let looks_later = in_log
-        && ground.run.is_some_and(|other| {
-            other.tick == run.tick && other.id > run.id && !shown.has(Mark::LogOpened(other.id))
-        });
+    // Two processes that are read in files named `before` and `after` seem not to have overlapped.
+    let is_read_apart = |other: &Run| {
+        let readings =
+            shown.whole(Mark::Telltale(run.id, sign)).zip(shown.remnant(Mark::CleanStatistics(other.id)));
+        readings.is_some_and(|(first, second)| first.timeline == second.timeline && first.file != second.file)
+    };
+    let looks_later = ground.run.is_some_and(|other| {
+        let hides_overlap = in_log && !shown.has(Mark::LogOpened(other.id)) || is_read_apart(&other);
+        other.tick == run.tick && other.id > run.id && hides_overlap
+    });
     if ground.tick <= run.tick && !looks_later {
         return None;
     }

@@ -16,6 +16,8 @@ pub struct Sighting {
     pub tick: Tick,
     /// Only sightings with the same timeline are in a known order.
     pub timeline: usize,
+    /// The index of its file in the bundle.
+    pub file: usize,
 }
 
 pub struct Shown<'a> {
@@ -28,11 +30,17 @@ impl<'a> Shown<'a> {
     /// What the bundle shows of `node`, which has this index in its world.
     pub fn new(bundle: &Bundle, index: usize, node: &'a Node) -> Shown<'a> {
         let mut sightings = Vec::new();
-        for file in bundle.files.iter().filter(|file| file.node == index) {
+        for (at, file) in bundle.files.iter().enumerate().filter(|(_, file)| file.node == index) {
             for block in &file.blocks {
                 for line in block.lines() {
                     let (state, tick, timeline) = (line.state, block.tick, file.timeline);
-                    sightings.extend(line.marks.iter().map(|&mark| Sighting { mark, state, tick, timeline }));
+                    sightings.extend(line.marks.iter().map(|&mark| Sighting {
+                        mark,
+                        state,
+                        tick,
+                        timeline,
+                        file: at,
+                    }));
                 }
             }
         }
