@@ -89,9 +89,12 @@ pub fn edits(local: &Observations) -> Vec<Moment> {
     choices.map(|action| action.moment()).chain(file_edits(local)).collect()
 }
 
-/// The moments at which a file that cuFile may read was edited.
+/// The moments at which a file that cuFile may read was edited, or replaced with its container.
 pub fn file_edits(local: &Observations) -> Vec<Moment> {
-    let is_edit = |action: &Observed<Action>| action.file.as_ref().is_some_and(|file| is_config(local, file));
+    let is_edit = |action: &Observed<Action>| {
+        action.change.value == Change::ContainerReplaced
+            || action.file.as_ref().is_some_and(|file| is_config(local, file))
+    };
     local.all::<Action>().filter(is_edit).map(|action| action.moment()).collect()
 }
 

@@ -208,6 +208,14 @@ impl Format for Gdsio {
         }
         let size = step.filter(|step| uses_cufile(step)).and_then(|step| units::bytes(step.option("-s")?));
         run.asked_kib = size.map(|bytes| (bytes / 1024.0) as u64);
+        // The command is all that there is of a run whose output went to a file.
+        if let Some(prompt) = section
+            .prompt
+            .as_ref()
+            .filter(|_| size.is_some() && step.is_some_and(|step| step.output.is_some()))
+        {
+            out.span(prompt);
+        }
         for result in run.results.iter_mut().filter(|result| result.done_kib.is_none()) {
             result.value.done_kib = run.asked_kib.filter(|_| result.threads.is_none());
         }

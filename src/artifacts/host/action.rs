@@ -29,6 +29,8 @@ pub enum Change {
     ConfigChosen,
     /// A file system was mounted or remounted.
     Mounted,
+    /// A pod or a container was removed or restarted, and its successor may have other files.
+    ContainerReplaced,
     /// What follows runs in another shell, without this one's exports.
     ShellLeft,
 }
@@ -40,6 +42,9 @@ impl Format for Action {
         asked_by: &[
             "echo",
             "printf",
+            "kubectl",
+            "oc",
+            "docker",
             "modprobe",
             "insmod",
             "*.json",
@@ -77,6 +82,9 @@ impl Format for Action {
     }
 }
 
+/// The verbs of kubectl and docker after which a name stands for a new container.
+const REPLACING: [&str; 4] = ["delete", "replace", "restart", "rm"];
+
 /// What a step changes, apart from files.
 fn changes(step: &Step) -> &'static [Change] {
     let mentions = |text| step.args().iter().any(|arg| arg.contains(text));
@@ -94,6 +102,9 @@ fn changes(step: &Step) -> &'static [Change] {
         }
         ("reboot", _) => &[Change::CountersReset, Change::ShellLeft],
         ("systemctl", _) if step.has("reboot") => &[Change::CountersReset, Change::ShellLeft],
+        ("kubectl" | "oc" | "docker", _) if REPLACING.iter().any(|verb| step.has(verb)) => {
+            &[Change::ContainerReplaced]
+        }
         ("exit" | "logout" | "su" | "sudo", _) => &[Change::ShellLeft],
         _ => &[],
     }

@@ -82,3 +82,13 @@ fn a_loop_over_hosts_gives_no_rise() {
         typed("for h in elm-01 elm-02; do ssh $h cat /proc/driver/nvidia-fs/stats; done", &output.concat());
     assert_ne!(analyze(session).summary.verdict, Verdict::Proven);
 }
+
+#[test]
+fn a_pod_s_settings_end_with_the_pod() {
+    let in_pod = |session: &str| bare(session).replace("$ ", "$ kubectl exec train-0 -- ");
+    let between = |command| {
+        verdict(&[in_pod(&node(false)), format!("$ kubectl {command} pod train-0\n"), in_pod(&read_test())])
+    };
+    assert_eq!(between("label"), Verdict::Proven);
+    assert_eq!(between("delete"), Verdict::Ready);
+}

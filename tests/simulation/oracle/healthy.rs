@@ -44,14 +44,16 @@ fn excuse(shown: &Shown, run: &Run) -> Option<AcceptedRisk> {
 /// Why readings that were sent with the test, in no known order with it, can miss it.
 fn excuse_out_of_order(shown: &Shown, run: &Run) -> Option<AcceptedRisk> {
     let result = shown.remnant(Mark::Result(run.id))?;
-    let elsewhere = || shown.sightings.iter().filter(|seen| seen.timeline != result.timeline);
+    let not_after =
+        || shown.sightings.iter().filter(|seen| seen.timeline != result.timeline || seen.tick < run.tick);
+    not_after().find(|seen| seen.timeline != result.timeline && matches!(seen.mark, Mark::Counts(..)))?;
     let is_reading = |seen: &&Sighting| {
         seen.state != State::Scrap
             && matches!(seen.mark, Mark::Counts(_, row) if row == Row::Io(run.job.direction))
     };
-    let mut readings = elsewhere().filter(is_reading);
+    let mut readings = not_after().filter(is_reading);
     let last = readings.next_back()?.tick;
-    let first = readings.next().or_else(|| elsewhere().find(|seen| seen.mark == Mark::Reset))?.tick;
+    let first = readings.next().or_else(|| not_after().find(|seen| seen.mark == Mark::Reset))?.tick;
     let is_disturbed = shown.node.counter_changes.iter().any(|&tick| first < tick && tick < last);
     if run.job.uses_host_memory() && !shown.has_beside_launch(Mark::Memory(run.id), run) {
         Some(AcceptedRisk::UnseenHostMemory)
