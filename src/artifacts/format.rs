@@ -135,6 +135,8 @@ pub struct CommandLine {
     pub is_root: bool,
     /// Whether it is a loop that runs on one host after another.
     pub loops_over_hosts: bool,
+    /// How often its shell had changed directory. While that is the same, so is a relative path.
+    pub moves: usize,
 }
 
 /// A row of one collector's manifest.

@@ -142,5 +142,6 @@ fn command_line(section: &Section) -> Option<CommandLine> {
             || command.via_args.iter().any(|arg| arg.contains("CUFILE_")),
         is_root: words().next().is_some_and(|prompt| prompt.trim_start_matches('[').starts_with("root@")),
         loops_over_hosts: words().any(|word| word == "for") && words().any(|word| word == "ssh"),
+        moves: command.moves,
     })
 }

@@ -119,7 +119,7 @@ fn undecided(judged: &Judged) -> String {
             format!("Collecting failed: {}.", failure.describe())
         }
         _ if scope.is_container && !scope.counts => {
-            "A manifest cannot show whether the devices arrive.".to_owned()
+            "How a container is started cannot show whether the devices arrive in it.".to_owned()
         }
         _ if scope.collected.is_empty() => "Nothing could be read from it.".to_owned(),
         _ if scope.collected.contains(&Gdscheck::KIND) => {

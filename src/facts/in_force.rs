@@ -4,6 +4,7 @@
 //! read, as that file stood at the time, with no variable overriding it.
 
 use super::config::{self, CONFIG_VARIABLE};
+use super::config_file::{is_same_file, is_same_system, is_variant};
 use super::gds_tests::GdsTest;
 use super::moment::{Moment, Order, without_outdated};
 use crate::artifacts::Origin;
@@ -11,7 +12,6 @@ use crate::artifacts::gds::{CufileJson, Gdscheck, Settings};
 use crate::artifacts::host::{Action, Change, Environment, Variable};
 use crate::artifacts::k8s::Container;
 use crate::placement::{Observations, Observed};
-use crate::sections::Place;
 use crate::source::{Seen, Span};
 
 /// What the bundle shows about fallback during a test.
@@ -100,10 +100,13 @@ impl<'a> ConfigHistory<'a> {
     /// The sights of the file that a test read, as it stood then.
     fn in_force(&self, test: &GdsTest) -> Vec<&'a Settings> {
         let file = self.config_file(&test.run);
+        let path = if let Value::Is(path) = &file { Some(path) } else { None };
         let same_file = self.sightings.iter().filter(|seen| file != Value::Unclear && seen.file == file);
         let mut seen: Vec<&Sighting> = same_file
             .filter(|seen| {
-                is_same_system(seen.origin, test.run.origin) && self.is_unchanged(&seen.moment, &test.moment)
+                is_same_system(seen.origin, test.run.origin)
+                    && path.is_none_or(|path| is_same_file(path, seen.origin, test.run.origin))
+                    && self.is_unchanged(&seen.moment, &test.moment)
             })
             .collect();
         if seen.iter().any(|seen| seen.is_effective) {
@@ -270,37 +273,4 @@ fn permits_posix(settings: &Settings) -> bool {
         .into_iter()
         .flatten()
         .any(|flag| flag.value)
-}
-
-/// Whether a sight of the settings and a test are known to have had the same files. What names no
-/// place joins the only scope there is, and that is too little to say that a container or another
-/// host has the same /etc.
-fn is_same_system(seen: &Origin, test: &Origin) -> bool {
-    let line_of = |origin: &Origin| origin.command.map(|command| (origin.file.clone(), command.line));
-    if [seen, test].iter().any(|origin| origin.command.is_some_and(|command| command.has_own_setup)) {
-        return line_of(seen) == line_of(test);
-    }
-    match (&seen.place, &test.place) {
-        (None, Some(Place::Host(_))) | (Some(Place::Host(_)), None) => {
-            seen.file != test.file || seen.command.is_none() || test.command.is_none()
-        }
-        (seen, test) => seen.is_some() == test.is_some(),
-    }
-}
-
-/// Whether a file is named as a variant of cufile.json, such as `cufile.json.bak` or
-/// `cufile-strict.json`. A host's name, which has a number, makes none.
-fn is_variant(path: &str) -> bool {
-    const PLAIN: [&str; 12] =
-        ["cufile", "json", "txt", "etc", "cat", "config", "node", "gpu", "before", "after", "new", "current"];
-    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
-    let mut words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).peekable();
-    let has_number = |word: &str| word.contains(|c: char| c.is_ascii_digit());
-    while let Some(word) = words.next().filter(|_| name.contains("cufile")) {
-        let is_host = has_number(word) || word != "bak" && words.peek().is_some_and(|next| has_number(next));
-        if !is_host && !PLAIN.contains(&word) {
-            return true;
-        }
-    }
-    false
 }

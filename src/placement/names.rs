@@ -28,10 +28,13 @@ pub fn host_in_name(file_name: &str) -> Option<&str> {
     })
 }
 
+/// A round, then what stands before a host in a file's name, the host's stem, and what stands after it.
+type NamePattern<'a> = (u32, &'a str, &'a str, &'a str);
+
 /// The machine that each file is named after, where only the files beside it show that. Two sets of
 /// names that differ in nothing but a host-like prefix, or in `good` and `bad`, are two machines'.
 pub fn hosts_by_pattern(members: &[Member]) -> BTreeMap<&str, &str> {
-    let mut alike: BTreeMap<(u32, &str, &str, &str), Vec<(&str, &str)>> = BTreeMap::new();
+    let mut alike: BTreeMap<NamePattern, Vec<(&str, &str)>> = BTreeMap::new();
     let mut files_of: BTreeMap<&str, usize> = BTreeMap::new();
     for member in members.iter().filter(|member| member.has_content) {
         let start = member.path.rfind('/').map_or(0, |at| at + 1);

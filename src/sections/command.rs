@@ -33,6 +33,8 @@ pub struct Command {
     pub typed: bool,
     /// The working directory that the prompt shows.
     pub directory: Option<String>,
+    /// How often the shell has changed its directory, by the end of this line.
+    pub moves: usize,
 }
 
 /// One pipeline of a command line.

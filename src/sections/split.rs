@@ -87,6 +87,8 @@ struct Session {
     /// Whether the container that was entered has its node's name, so that only `exit` shows its end.
     keeps_host_name: bool,
     last_command: Option<Command>,
+    /// How often the shell has changed its directory.
+    moves: usize,
 }
 
 impl Session {
@@ -115,6 +117,9 @@ impl Session {
         let mut command = Command::parse(&text, &mut self.variables);
         command.directory = prompt.directory.map(str::to_owned);
         command.typed = prompt.certain;
+        self.moves +=
+            command.steps.iter().filter(|step| matches!(step.program(), "cd" | "pushd" | "popd")).count();
+        command.moves = self.moves;
         let place = self.follow(&prompt, &command);
         self.last_command = Some(command.clone());
         if command.via.as_deref() == Some("ansible") {

@@ -21,7 +21,7 @@ use crate::placement::{Observations, Observed};
 pub struct Reading {
     pub stats: NvfsStats,
     pub moment: Moment,
-    /// Whether a loop printed it among other hosts' readings.
+    /// Whether it stands among other hosts' readings, with nothing to give each its own scope.
     pub is_of_any_host: bool,
     /// Whether its file goes on to show anything else.
     pub is_followed: bool,

@@ -59,3 +59,24 @@ fn a_job_file_must_ask_for_gpu_memory() {
     assert_eq!(verdict(&[node(false), job(2), run()]), Verdict::Ready);
     assert_ruled(&analyze(node(false) + &run()), "reads direct memory-not-shown");
 }
+
+#[test]
+fn a_relative_path_names_another_file_after_cd() {
+    let after = |command| {
+        let export = typed("export CUFILE_ENV_PATH_JSON=./job.json", "");
+        verdict(&[node(true), export, config("job.json", false), typed(command, ""), read_test()])
+    };
+    assert_eq!(after("date"), Verdict::Proven);
+    assert_eq!(after("cd ../bench"), Verdict::Ready);
+}
+
+#[test]
+fn a_proposed_file_is_not_the_installed_one() {
+    let session = typed("mount -t nfs", &nfs_mount("/mnt/a", "rdma")) + &read_test();
+    let attached = |name| {
+        let strict = "{ \"properties\": { \"allow_compat_mode\": false } }\n";
+        crate::support::analyze_files(&[("session.txt", &session), (name, strict)]).summary.verdict
+    };
+    assert_eq!(attached("etc/cufile.json"), Verdict::Proven);
+    assert_ne!(attached("proposed/cufile.json"), Verdict::Proven);
+}

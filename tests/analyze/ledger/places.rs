@@ -92,3 +92,13 @@ fn a_pod_s_settings_end_with_the_pod() {
     assert_eq!(between("label"), Verdict::Proven);
     assert_eq!(between("delete"), Verdict::Ready);
 }
+
+#[test]
+fn lettered_machines_files_are_no_pair_of_readings() {
+    let named = |first, second| {
+        let (zero, risen) = (bare(&counters(0, 0)), bare(&counters(512, 0)));
+        analyze_files(&[("node.txt", &bare(&node(true))), (first, &zero), (second, &risen)]).summary.verdict
+    };
+    assert_eq!(named("stats-a.txt", "stats-b.txt"), Verdict::Proven);
+    assert_ne!(named("h200-a-stats.txt", "h200-b-stats.txt"), Verdict::Proven);
+}
