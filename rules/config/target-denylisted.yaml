@@ -2,15 +2,31 @@ id: target-denylisted
 title: The target is on cuFile's denylist
 severity: error
 depth: 4
-explains: [no-direct-route, nvme-hooks-missing, rpcrdma-hooks-missing]
+explains: [no-direct-route, nvme-hooks-missing, rpcrdma-hooks-missing, lustre-hooks-missing, beegfs-hooks-missing]
 for_each: { path: paths }
-when:
-  - path.denied_by
-message: "`denylist.{{ path.denied_by.kind }}` in cufile.json lists {{ path.denied_by.name }}, which turns GDS off for {{ path.name }}."
-why: cuFile treats a listed mount, device, driver or file system as unsupported, and does not log that the list is the reason.
+messages:
+  disabled:
+    from: cufile
+    text: [cuFile support has been disabled for]
+    regex: 'disabled for (?:block dev: ?(?P<device>\S+)|module: ?(?P<module>\S+)|filesystem: ?(?P<filesystem>\S+))?'
+    stage: file
+cases:
+  - when: [path.denied_by]
+    message: "`denylist.{{ path.denied_by.kind }}` in cufile.json lists {{ path.denied_by.name }}, which turns GDS off for {{ path.name }}."
+  - when: [log.disabled]
+    message: >-
+      {% set line = log.disabled[0] %}
+      cuFile turned GDS off for a file, because
+      {% if line.device %}`denylist.devices` in its cufile.json lists {{ line.device }}.
+      {% elif line.module %}`denylist.drivers` in its cufile.json lists {{ line.module }}.
+      {% elif line.filesystem %}`denylist.filesystems` in its cufile.json lists {{ line.filesystem }}.
+      {% else %}`denylist.mounts` in its cufile.json lists the file's mount.{% endif %}
+  - when: [shown(path.driver_denylisted)]
+    message: The row reads `Unsupported (Disabled)`, so `denylist.drivers` in cufile.json lists the storage's driver.
+why: cuFile treats a listed mount, device, driver or file system as unsupported, however well it would work.
 who: Node admin
 fix: Find out why it was listed. If that no longer holds, remove the entry and restart the application.
-check: "`gdscheck -f` on a file there prints `GDS register success`, and cufile.log shows no fallback."
+check: "`gdsdoctor collect --prove` on a directory there gives a bundle that is `proven`."
 tests:
   - name: by mount point
     files:
@@ -21,4 +37,26 @@ tests:
     files:
       mounts.txt: "nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,mountproto=tcp,addr=192.0.2.9)\n"
       cufile.json: '{"denylist": {"mounts": ["/data2"]}}'
+    expect: quiet
+  - name: the log names the driver
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:11 cuFile support has been disabled for module: rpcrdma
+    expect: error
+    says: "`denylist.drivers` in its cufile.json lists rpcrdma"
+  - name: the log names the mount's list
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:11 cuFile support has been disabled for current-mount
+    expect: error
+    says: denylist.mounts
+  - name: gdscheck's row alone
+    input: |
+      /dev/nvme1n1 on /scratch type xfs (rw,noatime)
+      nvidia_fs version:  2.24 libcufile version: 2.12
+      NVMe : Unsupported (Disabled)
+    expect: error
+  - name: another storage's row
+    input: |
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,mountproto=tcp,addr=192.0.2.9)
+      NVMe : Unsupported (Disabled)
+      NFS  : Supported
     expect: quiet

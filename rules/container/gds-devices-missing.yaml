@@ -5,12 +5,18 @@ hop: container
 closes: [nvfs]
 depth: 4
 explains: [compat-mode-active]
+messages:
+  absent: { from: cufile, text: ["open failed. error: No such file"], regex: '(?P<node>/dev/nvidia-fs\d+) open' }
 applies:
   - not scope.bypasses_module
   - scope.is_container or scope.platform.has_gpu or scope.uses_gds or 'lsmod' not in scope.collected
   - shown(scope.container.uses_gpu) != false or scope.uses_gds
-when:
-  - not scope.devices.present
+cases:
+  - when: [not scope.devices.present]
+  - when: [shown(log.absent), not shown(scope.gdscheck.module_usable)]
+    message: >-
+      cuFile found nvidia-fs loaded, and no {{ log.absent[0].node }}.
+      {% if log.absent[0].node != '/dev/nvidia-fs0' %}It needs all 16 devices, so those before it are of no use.{% endif %}
 subject: /dev/nvidia-fs*
 message: >-
   {% if scope.is_container %}The container has no /dev/nvidia-fs*{% else %}There is no /dev/nvidia-fs*{% endif %}
@@ -38,6 +44,7 @@ fix: >-
   {% elif remedy == 'docker' %}Start the container with the `nvidia` runtime and `NVIDIA_GDS=enabled`. `--gpus` alone never reads that variable.
   {% elif remedy == 'enroot' %}Let enroot bind the host's /dev by unsetting `ENROOT_RESTRICT_DEV`, and mount /run/udev.
   {% elif remedy == 'apptainer' %}Run with `--nv` and without `--contain`, and bind /run/udev.
+  {% elif shown(scope.driver.loaded) %}If this is a container, pass all 16 devices in with `NVIDIA_GDS=enabled`. On a node, reload nvidia-fs, which creates them.
   {% else %}Load nvidia-fs, which creates the devices. If this listing is from a container, pass them in with `NVIDIA_GDS=enabled`.{% endif %}
   {% if remedy and scope.container.runtime == 'kubernetes' %}Do not make the pod privileged or root, and do not widen its SCC.{% endif %}
 run: |
@@ -68,6 +75,8 @@ run: |
   srun --container-mounts=/run/udev:/run/udev:ro ...
   {% elif remedy == 'apptainer' %}
   apptainer exec --nv --bind /run/udev:/run/udev:ro ...
+  {% elif not remedy and shown(scope.driver.loaded) %}
+  sudo modprobe -r nvidia_fs && sudo modprobe nvidia_fs
   {% elif not remedy %}
   sudo modprobe nvidia_fs
   {% endif %}
@@ -123,3 +132,9 @@ tests:
       NVMe : p2pdma, compat
       ls: cannot access '/dev/nvidia-fs*': No such file or directory
     expect: quiet
+  - name: cuFile's log misses one of the devices
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] WARN   0:11 /dev/nvidia-fs8 open failed. error: No such file or directory
+      03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio-drv:11 running in compatible mode
+    expect: error
+    says: needs all 16

@@ -8,6 +8,10 @@ explains: [compat-mode-active]
 messages:
   selinux: { from: console, text: ["tclass=chr_file"], regex: 'denied.*name="nvidia-fs.*permissive=0' }
   audit: { from: kernel, text: ["tclass=chr_file"], regex: 'denied.*name="nvidia-fs.*permissive=0', stage: uptime }
+  refused:
+    from: cufile
+    text: ["open failed. error: Operation not permitted", "open failed. error: Permission denied"]
+    regex: '/dev/nvidia-fs\d+ open'
 applies:
   - shown(scope.devices.present) != false and not shown(scope.gdscheck.module_seen)
 cases:
@@ -15,7 +19,8 @@ cases:
       - any: [log.selinux, shown(log.audit)]
     message: SELinux denies opening /dev/nvidia-fs*.
     fix: Let the container runtime create the devices, by `NVIDIA_GDS=enabled` or the device plugin, in place of mounting the host's.
-  - when: [shown(scope.devices.denied)]
+  - when:
+      - any: [shown(scope.devices.denied), shown(log.refused)]
     message: /dev/nvidia-fs* is there, and opening it is denied.
   - when: [shown(scope.container.delivery) == 'host-path', shown(scope.devices.present), shown(scope.gdscheck.module_seen) == false]
     confidence: medium
@@ -50,3 +55,7 @@ tests:
         containers: [{name: main, securityContext: {privileged: true}, volumeMounts: [{name: gds, mountPath: /dev}]}]
         volumes: [{name: gds, hostPath: {path: /dev}}]
     expect: quiet
+  - name: cuFile's log
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] WARN   0:11 /dev/nvidia-fs0 open failed. error: Operation not permitted
+    expect: error

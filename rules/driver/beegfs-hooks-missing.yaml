@@ -7,12 +7,16 @@ explains: [no-direct-route]
 for_each: { path: paths }
 messages:
   without: { from: kernel, text: [Built without NVFS RDMA support] }
+  unregistered: { from: cufile, text: [symbols not found], regex: '(?i)beegfs.* symbols not found', stage: file, touches: beegfs }
 applies:
   - path.storage == 'beegfs'
   - not shown(scope.config.forced)
   - shown(scope.driver.loaded) != false and shown(scope.devices.present) != false
 cases:
   - when: [log.without, not shown(path.routes)]
+  - when:
+      - shown(log.unregistered)
+      - shown(scope.gdscheck.module_seen) != false
   - when: [not path.routes, scope.gdscheck.module_seen, shown(path.hooks) != true]
   - when: [shown(path.hooks) == false, scope.driver.loaded, not shown(path.routes)]
 message: The BeeGFS client was built without GDS support, so it has not registered with nvidia-fs.

@@ -8,13 +8,21 @@ messages:
     from: console
     text: ["cuInit Failed", "Cuda version not Supported", "Failed to get cuda version", "cuda driver api call failed cuInit", "cuda runtime api call failed cudaGetDeviceCount", "loading shared libraries: libcuda.so"]
     regex: '(?P<code>CUDA_ERROR_\w+|libcuda)|(?:Supported|version|cuInit\(0\)|Count|unknown cuda error|Failed\W*$)'
+  no_gpu: { from: console, text: [No GPU found in the system] }
+  unknown_gpu: { from: cufile, text: [not found in gpuAttributes Map], regex: 'index: ?0 not found', stage: buffer }
+  follow_on:
+    from: cufile
+    text: [cuFileBufRegister checks failed, buffer object device memory check failed, cuFileBufRegister error GPU device not found]
+    stage: buffer
 when:
-  - log.init
+  - any: [log.init, log.no_gpu, shown(log.unknown_gpu)]
 cases:
   - when: [shown(scope.gdscheck.module_usable), "shown(scope.platform.gpus) and scope.platform.gpus[0].bar_mib is not none"]
     severity: warning
     effect: doubts
     message: One process could not start CUDA, yet gdscheck did. Either that run is the older, or it ran where no GPU is visible.
+  - when: [not log.init]
+    message: cuFile found no GPU, so it can serve only host memory, whatever routes gdscheck's rows offer.
   - message: >-
       The process could not start CUDA, so cuFile never reached the storage.
       {% if log.init[0].code == 'CUDA_ERROR_SYSTEM_NOT_READY' %}That code means that Fabric Manager is not running, or does not match the driver.
@@ -34,3 +42,13 @@ tests:
   - name: a bad configuration also fails initialisation
     input: " cuFile configuration load error\n cuFile initialization failed\n"
     expect: quiet
+  - name: from 1.17 cuFile starts all the same
+    input: |
+      No GPU found in the system, use this library only for sysmem
+      NVMe : nvfs, compat
+    expect: error
+    verdict: blocked
+  - name: its only trace at the default level
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio_core:11 cuFileBufRegister error, gpu device index: 0 not found in gpuAttributes Map
+    expect: error

@@ -7,12 +7,16 @@ explains: [no-direct-route]
 for_each: { path: paths }
 messages:
   non_gpl: { from: kernel, text: [failing symbol_get of non-GPLONLY symbol lustre_], touches: lustre }
+  unregistered: { from: cufile, text: [symbols not found], regex: '(?i)lustre.* symbols not found', stage: file, touches: lustre }
 applies:
   - path.storage == 'lustre'
   - not path.mount_failure
   - not shown(scope.config.forced)
   - shown(scope.driver.loaded) != false and shown(scope.devices.present) != false
 cases:
+  - when:
+      - shown(log.unregistered)
+      - shown(scope.gdscheck.module_seen) != false
   - when: [not path.routes, scope.gdscheck.module_seen, shown(path.hooks) != true]
   - when:
       - any: [shown(path.hooks) == false and scope.driver.loaded, log.non_gpl]

@@ -14,8 +14,11 @@ messages:
     regex: '^\W*modprobe: .*?(?P<reason>not found|Key was rejected|Required key|$)'
   fatal: { from: console, text: [nvidia-fs driver is not loaded, CU_FILE_DRIVER_NOT_INITIALIZED] }
   open: { from: console, text: [cuFileDriverOpen, cuFile driver], regex: '\b5001\b' }
+  device: { from: cufile, text: [" open failed. error: "], regex: '/dev/nvidia-fs\d+ open' }
 applies:
   - not scope.bypasses_module
+  # With fallback off, cuFile reports a device that will not open as a driver that is not loaded.
+  - not shown(log.device) or shown(scope.driver.loaded) == false
   - scope.platform.has_gpu or scope.uses_gds or shown(log.modprobe) or scope.is_container or shown(scope.driver.loaded) == false and 'lsmod' not in scope.collected
 cases:
   - when: [not scope.driver.loaded]
@@ -106,3 +109,9 @@ tests:
       $ lsmod | grep nvidia_fs
       nvidia_fs             262144  0
     expect: quiet
+  - name: a device is what is missing
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] WARN   0:11 /dev/nvidia-fs0 open failed. error: No such file or directory
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-drv:11 nvidia-fs.ko driver not loaded
+    expect: quiet
+    verdict: blocked

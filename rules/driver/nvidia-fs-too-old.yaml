@@ -7,10 +7,18 @@ explains: [compat-mode-active, nvme-hooks-missing, rpcrdma-hooks-missing]
 messages:
   mismatch: { from: console, text: [nvidia-fs driver version mismatch, CU_FILE_DRIVER_VERSION_MISMATCH] }
 cases:
-  - when: [shown(scope.driver.minimum), shown(scope.driver.version) is older_than(scope.driver.minimum)]
-    message: nvidia-fs {{ scope.driver.version }} is older than {{ scope.driver.minimum }}, the least that this libcufile accepts.
   - when: [log.mismatch]
     message: libcufile does not accept the loaded version of nvidia-fs (error 5004).
+  - when:
+      - shown(scope.driver.minimum)
+      - shown(scope.driver.version) is older_than(scope.driver.minimum)
+      - paths | map(attribute='routes') | map('shown') | select | list or paths | map(attribute='proof') | map('shown') | select | list
+    severity: warning
+    message: >-
+      nvidia-fs {{ scope.driver.version }} is older than {{ scope.driver.minimum }}, the least that this libcufile
+      supports. The library uses it all the same.
+  - when: [shown(scope.driver.minimum), shown(scope.driver.version) is older_than(scope.driver.minimum)]
+    message: nvidia-fs {{ scope.driver.version }} is older than {{ scope.driver.minimum }}, the least that this libcufile accepts.
 why: The library and the module need not be from one release, but the library has a minimum.
 who: Node admin
 fix: Install a current nvidia-fs package, and reload the module.
@@ -23,3 +31,9 @@ tests:
   - name: above it by number, though not as text
     input: "nvidia_fs version:  2.17 libcufile version: 2.4\n"
     expect: quiet
+  - name: the library takes it all the same
+    input: |
+      nvidia_fs version:  2.7 nvidia_fs minimum version: 2.12
+      NVMe : nvfs, compat
+    expect: warning
+    verdict: ready

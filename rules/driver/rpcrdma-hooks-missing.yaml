@@ -7,6 +7,7 @@ explains: [no-direct-route]
 for_each: { path: paths }
 messages:
   non_gpl: { from: kernel, text: [failing symbol_get of non-GPLONLY symbol rpcrdma_], touches: nfs }
+  unregistered: { from: cufile, text: [NFS NVFS symbols not found], stage: file, touches: nfs }
 applies:
   - path.storage == 'nfs'
   - shown(path.mount.transport) not in ['tcp', 'udp']
@@ -16,6 +17,9 @@ cases:
   - when: [log.non_gpl, not shown(path.routes)]
     message: rpcrdma has the GDS hooks, but exports them as non-GPL symbols, which this kernel will not hand to nvidia-fs.
     fix: Install an rpcrdma that exports the two hooks as GPL symbols. The build in DOCA 26.01 does not.
+  - when:
+      - shown(log.unregistered)
+      - shown(scope.gdscheck.module_seen) != false
   - when: [not path.routes, scope.gdscheck.module_seen, shown(path.hooks) != true]
   - when: [shown(path.hooks) == false, scope.driver.loaded, not shown(path.routes), shown(path.mount.transport) == 'rdma']
 message: >-
@@ -48,3 +52,7 @@ tests:
       libcufile version: 2.12
       NFS : Unsupported
     expect: quiet
+  - name: cuFile says so
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:11 NFS NVFS symbols not found and P2P flags not found!!
+    expect: error

@@ -8,6 +8,11 @@ for_each: { path: paths }
 messages:
   device: { from: cufile, text: [Unsupported block device], regex: 'device\s*:?\s*(?P<device>/dev/\S+)?', stage: file }
   raid: { from: cufile, text: [RAID level not supported, RAID member not supported, Unsupported RAID], stage: file }
+  transport:
+    from: cufile
+    text: [unknown NVMe transport type for device]
+    regex: 'device: ?(?P<device>/dev/\S+) transport: ?(?P<transport>\w*)'
+    stage: file
 cases:
   - when: [shown(path.mount.device_fault.kind) == 'device-mapper']
     message: "{{ path.name }} is on a device-mapper volume (LVM, dm-crypt or multipath), which cuFile cannot use directly."
@@ -21,13 +26,19 @@ cases:
     message: >-
       cuFile cannot use {{ log.device[0].device or 'the block device' }} directly
       {{- ': it is a device-mapper volume, such as LVM' if 'dm-' in log.device[0].device else '' }}.
+  - when: [log.transport]
+    message: >-
+      {{ log.transport[0].device }} is attached over {{ log.transport[0].transport | upper or 'an unknown transport' }}.
+      cuFile has a direct route only for NVMe on PCIe or RDMA.
+    fix: Connect the namespace with `nvme connect -t rdma`, or move the data to a local drive.
+    caution: Disconnecting needs the file system unmounted. Connecting as before undoes the change.
   - when: [log.raid]
     message: cuFile does not support this RAID level or one of its members.
 why: Requests have to reach an NVMe driver unchanged. Device mapper, SATA and parity RAID all stand in the way.
 who: Node admin
 fix: Put the data on ext4 or XFS directly on an NVMe namespace, or on md RAID 0 over several.
 caution: Recreating a volume destroys the data on it. Copy the data elsewhere first.
-check: "`gdscheck -f` on a file there prints `GDS register success`."
+check: "`gdsdoctor collect --prove` on a directory there gives a bundle that is `proven`."
 tests:
   - name: cuFile names the device
     input: "03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:204 Unsupported block device: /dev/dm-3\n"
@@ -42,3 +53,8 @@ tests:
       /dev/md0 on /raid type xfs (rw,noatime)
       md0 : active raid0 nvme1n1[1] nvme0n1[0]
     expect: quiet
+  - name: NVMe over TCP
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:11 unknown NVMe transport type for device: /dev/nvme3n1 transport: tcp
+    expect: error
+    says: attached over TCP

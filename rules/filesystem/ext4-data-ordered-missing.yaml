@@ -8,12 +8,15 @@ for_each: { path: paths }
 messages:
   option: { from: cufile, text: [mount option not found in mount table], regex: 'mount table data(?: device: (?P<device>\S+))?', stage: file }
   journal: { from: cufile, text: [EXT4 journal options not found], regex: 'not found(?:.*device: ?(?P<device>/dev/\S+))?', stage: file }
+  mode: { from: cufile, text: [ext4 journal mode for device not supported], regex: 'not supported\W*(?P<mode>\w*)', stage: file }
 applies:
   - shown(path.mount.fstype) in [none, '', 'ext4']
   - shown(path.storage) not in ['scsi', 'other', 'nfs', 'lustre']
 cases:
   - when: ["shown(path.mount.journal) in ['journal', 'writeback']"]
     message: "{{ path.name }} is mounted with `data={{ path.mount.journal }}`, and cuFile accepts ext4 only with `data=ordered`."
+  - when: [shown(log.mode), "shown(path.mount.journal) != 'ordered'"]
+    message: cuFile found ext4 in journal mode `{{ log.mode[0].mode }}`, and accepts it only with `data=ordered`.
   - when:
       - any: [log.option, log.journal]
       - shown(path.mount.journal) != 'ordered'
@@ -48,3 +51,8 @@ tests:
   - name: spelled out
     input: "/dev/nvme0n1 on /scratch type ext4 (rw,data=ordered)\n"
     expect: quiet
+  - name: cuFile names the mode
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:11 ext4 journal mode for device not supported! writeback
+    expect: error
+    says: mode `writeback`

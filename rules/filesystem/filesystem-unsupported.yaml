@@ -23,7 +23,7 @@ why: >-
   release 1.16, other types can fail even with fallback allowed.
 who: Application owner
 fix: Move the data to a supported mount. In a container, use a volume and not the container's own file system.
-check: "`gdscheck -f` on a file there prints `GDS register success`."
+check: "`gdsdoctor collect --prove` on a directory there gives a bundle that is `proven`."
 tests:
   - name: major number 0
     input: "03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:327 error creating udev_device for block device dev_no: 0:61\n"

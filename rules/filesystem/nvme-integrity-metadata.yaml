@@ -7,8 +7,14 @@ explains: [direct-io-failed, file-fell-back, file-registration-failed]
 for_each: { path: paths }
 messages:
   kernel: { from: kernel, text: [cannot handle gpu request with integrity metadata], stage: io, touches: nvme }
+  library:
+    from: cufile
+    text: [with drive integrity check cap]
+    regex: 'block device (?P<device>\S+) with drive integrity check cap\w+ not supported'
+    stage: file
+  follow_on: { from: cufile, text: [mount options not specified for device in mount table], stage: file }
 when:
-  - log.kernel
+  - any: [log.kernel, log.library]
 message: The NVMe namespace has per-block metadata, with which nvidia-fs cannot move data.
 why: The kernel computes integrity metadata on the CPU, and so needs the data in host memory.
 who: Node admin
@@ -23,3 +29,7 @@ tests:
   - name: the good case
     input: "03-02-2026 09:00:00:5 [pid=71 tid=71] DEBUG  cufio-fs:120 drive integrity check capability not present. Ok\n"
     expect: quiet
+  - name: cuFile says so, in its own spelling
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:11 block device nvme3n1 with drive integrity check capalibility not supported!!
+    expect: error

@@ -8,6 +8,8 @@ explains: [no-direct-route]
 messages:
   compat: { from: cufile, text: [running in compatible mode, operating on compatible mode] }
   console: { from: console, text: ["WARNING - cuFile compat mode", "N/A (Compatibility Mode)", "GDS not enabled"] }
+  # Up to 1.14, cuFile closes descriptor 0 when a device will not open, and then refuses the next file.
+  follow_on: { from: cufile, text: [not allowing special fds], stage: file }
 applies:
   - not scope.bypasses_module
 when:

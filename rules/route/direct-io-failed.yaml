@@ -10,6 +10,11 @@ messages:
     text: ["read IO failed :", "write IO failed :", "nvfs ioctl Read ret", "nvfs ioctl Write ret"]
     regex: '(?P<direction>(?i:read|write)) (?:IO failed :|ret = ?)(?P<errno>-?\d+)'
     stage: io
+  library:
+    from: cufile
+    text: [IOCTL failed io-type]
+    regex: 'io-type (?P<type>\d+) ret (?P<errno>-?\d+)'
+    stage: io
   tool:
     from: console
     text: [IO failed stopping traffic, io failed of type, failed to submit io, cuFileRead returned error, cuFileWrite returned error, "incomplete Write, done", cufile io error, nvfs internal driver error]
@@ -19,6 +24,11 @@ cases:
     message: >-
       {% set failed = log.kernel | rejectattr('errno', 'eq', '-512') | first %}
       nvidia-fs logged {{ failed.count | counted('failed ' ~ failed.direction | lower) }}, with errno {{ failed.errno }}.
+  - when: ["(shown(log.library) or []) | rejectattr('errno', 'in', ['-4', '-512']) | list"]
+    message: >-
+      {% set failed = log.library | rejectattr('errno', 'in', ['-4', '-512']) | first %}
+      cuFile logged {{ failed.count | counted('failed ' ~ ('write' if failed.type == '1' else 'read')) }}
+      through nvidia-fs, with result {{ failed.errno }}.
   - when: [log.tool]
     message: A cuFile read or write failed.
   - when:
@@ -38,6 +48,13 @@ cases:
       nvidia-fs logged {{ log.kernel | sum(attribute='count') | counted('interrupted request') }} (-512).
       That is a signal, usually from a job that was stopped, and not a storage fault.
     fix: Check whether a job was killed or timed out at those times. If not, send its cufile.log.
+  - when: [shown(log.library)]
+    severity: warning
+    effect: doubts
+    message: >-
+      cuFile logged {{ log.library | sum(attribute='count') | counted('interrupted request') }}.
+      That is a signal, usually from a job that was stopped, and not a storage fault.
+    fix: Check whether a job was killed or timed out at those times. If not, send the kernel's log.
   - when:
       - path.interest != 'other'
       - shown(scope.counters.io_errors.count)
@@ -86,3 +103,13 @@ tests:
       Reads : n=74 ok=71 err=3 readMiB=71 io_state_err=3
     expect: quiet
     verdict: proven
+  - name: cuFile's own log
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  0:11 IOCTL failed io-type 1 ret -5 expected 4096 gpu_page_offset 0
+    expect: error
+    says: 1 failed write
+  - name: an interruption in cuFile's log
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  0:11 IOCTL failed io-type 0 ret -512 expected 4096 gpu_page_offset 0
+    expect: warning
+    verdict: unknown

@@ -18,7 +18,7 @@ why: >-
 who: Application owner
 fix: Log one run at DEBUG, and send the log with the mount table and cufile.json.
 run: CUFILE_LOGGING_LEVEL=DEBUG CUFILE_LOGFILE_PATH=/tmp/cufile-debug.log YOUR_APPLICATION
-check: A new run no longer logs `using cuFile posix read/write`.
+check: A new run at DEBUG no longer logs `using cuFile posix read/write`. From release 1.17, no lower level shows it.
 tests:
   - name: the notice
     input: "03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio:293 cuFileHandleRegister GDS not supported or disabled by config, using cuFile posix read/write\n"

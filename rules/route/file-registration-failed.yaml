@@ -16,7 +16,7 @@ messages:
     stage: file
   code:
     from: console
-    text: [cuFileHandleRegister, file register error, "File register error", "CU_FILE_IO_NOT_SUPPORTED", "cuFile error", "cuFile API", "CUFile API", "cuFile file handle", "GDS batch", "CUFILE_ERROR"]
+    text: [cuFileHandleRegister, file register error, "File register error", "CU_FILE_IO_NOT_SUPPORTED", "cuFile error", "cuFile API", "CUFile API", "cuFile file handle", "Could not register handle", "GDS batch", "CUFILE_ERROR"]
     regex: '(?i)(?:regist.*?|cufile.*?)\b(?P<what>5008|501[89]|5020|503[014]|internal error|unsupported file (?:type|open flags)|fd direct IO not set|CU_FILE_IO_NOT_SUPPORTED)\b'
     stage: file
 when:
@@ -33,9 +33,11 @@ why: >-
   The application gets only a code. The reason is in cufile.log, in the directory that the
   application ran in.
 who: Application owner
-fix: Check the file itself, and send the result with cufile.log and the mount table.
+fix: >-
+  Check the file itself, and send the result with cufile.log and the mount table. `GDS register success`
+  is printed for a file that falls back too.
 run: "{{ '/usr/local/cuda/gds/tools/gdscheck -f FILE' | via(scope.exec) }}"
-check: "`gdscheck -f` prints `GDS register success`."
+check: "`gdsdoctor collect --prove` on the file's directory gives a bundle that is `proven`."
 tests:
   - name: gdsio's error names the file
     input: "file register error: GPUDirect Storage not supported on current file filename :/mnt/a/t.0\n"

@@ -38,6 +38,8 @@ pub struct PathFacts {
     pub stock_driver: Fact<String>,
     /// The entry of cufile.json's denylist that excludes it, or none.
     pub denied_by: Fact<Option<DenyEntry>>,
+    /// Whether gdscheck's row shows its driver to be on that denylist.
+    pub driver_denylisted: Fact<bool>,
     /// Whether the settings let writes go direct. WEKA and Storage Scale have to opt in.
     pub direct_writes: Fact<bool>,
     /// The size up to which the settings send requests to this storage through POSIX.
@@ -113,6 +115,7 @@ impl PathFacts {
             hooks: by_storage(target, |storage| driver::hooks(host, storage)),
             stock_driver: Fact::of(stock_driver(storage, host), Modinfo::KIND),
             denied_by: denied_by(target, &survey.config.denylist),
+            driver_denylisted: survey.rows.is_denylisted(storage),
             direct_writes: by_storage(target, |storage| config::direct_writes(local, storage)),
             posix_below_kib: by_storage(target, |storage| config::posix_below_kib(local, storage)),
             conflicts: disputed

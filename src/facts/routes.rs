@@ -96,6 +96,18 @@ impl Rows {
         rows.filter(|(_, routes)| routes.is_empty()).map(|(moment, routes)| (moment, routes.span)).collect()
     }
 
+    /// Whether the row for a kind of storage says that its driver is on the denylist. For unknown
+    /// storage, whether any does while none offers a route.
+    pub fn is_denylisted(&self, storage: Option<Storage>) -> Fact<bool> {
+        self.latest(|report| {
+            let routes = routes_in(report, storage)?;
+            let mut rows =
+                report.rows.iter().filter(|row| storage.is_none_or(|storage| storage == row.storage));
+            let denied = rows.find(|row| row.is_denylisted && routes.is_empty());
+            Some(denied.map_or(routes.with(false), |row| row.with(true)))
+        })
+    }
+
     pub fn storages_offered(&self) -> impl Iterator<Item = Storage> {
         let named: BTreeSet<Storage> =
             self.reports.iter().flat_map(|(_, report)| &report.rows).map(|row| row.storage).collect();

@@ -22,11 +22,11 @@ use super::targets::{self, Target};
 use crate::artifacts::gds::{Gdscheck, Gdsio, NvfsStats};
 use crate::artifacts::host::{CommandFailure, FailedCommand};
 use crate::artifacts::k8s::Workload;
-use crate::artifacts::log::{ConsoleLog, CufileLog, KernelLog};
+use crate::artifacts::log::{ConsoleLog, CufileLog, KernelLog, Known};
 use crate::artifacts::{Format, info_of};
 use crate::placement::{Located, ScopeId};
 use crate::sections::Runtime;
-use crate::source::{ArtifactKind, Fact, LogSource, Seen, Storage};
+use crate::source::{ArtifactKind, Fact, LogSource, Seen, Standing, Storage};
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Scope {
@@ -189,8 +189,16 @@ impl Scope {
 }
 
 /// What gdscheck's banner shows of the module, where it can be believed. It also lacks the module
-/// in a container without the devices, and under forced compat.
+/// in a container without the devices, under forced compat, and where a device would not open. A log
+/// of the last shows that the module is loaded.
 fn banner(gdscheck: &GdscheckFacts, survey: &Survey, devices: &Devices) -> Fact<bool> {
+    let mut logged = survey.occurrences.iter().map(|occurrence| &occurrence.logged);
+    let refusal = logged.rfind(|logged| {
+        logged.message == Known::DeviceRefused.id() && logged.standing != Standing::Superseded
+    });
+    if let Some(refusal) = refusal {
+        return Fact::known(true, refusal.spans[..1].to_vec());
+    }
     let has_no_other_reason =
         survey.located.id.is_node() && !survey.config.forced.is(true) && !devices.present.is(true);
     if gdscheck.module_seen.is(true) || has_no_other_reason {

@@ -151,6 +151,7 @@ fn row(text: &str) -> Option<Row> {
         _ if storage.uses_userspace_rdma() => Route::Rdma,
         _ => Route::Nvfs,
     };
+    let is_denylisted = value.trim_start().starts_with("Unsupported (Disabled)");
     // People point at a row with an arrow or a comment.
     let value = value.split(['<', '#', '←', '(']).next()?.trim();
     let routes = match value {
@@ -174,7 +175,7 @@ fn row(text: &str) -> Option<Row> {
             (!direct.is_empty() || !modes.contains(&None)).then_some(direct)?
         }
     };
-    Some(Row { storage, routes, p2pdma_only })
+    Some(Row { storage, routes, p2pdma_only, is_denylisted })
 }
 
 /// Reads a `key : value` line.

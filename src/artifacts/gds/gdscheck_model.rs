@@ -90,6 +90,8 @@ pub struct Row {
     pub routes: Vec<Route>,
     /// Whether this is the separate `NVMe P2PDMA` row of releases 1.13 to 1.15.
     pub p2pdma_only: bool,
+    /// Whether it reads `(Disabled)`, as it does when cufile.json's denylist names the driver.
+    pub is_denylisted: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize)]

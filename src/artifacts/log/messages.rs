@@ -26,6 +26,8 @@ pub enum Known {
     Submission,
     /// From 1.17 the only trace, at the default level, of a file that was refused or fell back.
     Volume,
+    /// A device node would not open. cuFile tries them only once it has found the module loaded.
+    DeviceRefused,
     Boot,
     ModuleLoaded,
     ModuleUnloaded,
@@ -38,7 +40,7 @@ impl Known {
     /// The text of [`Known::Volume`].
     pub const VOLUME_DUMP: &str = "dumping volume attributes";
 
-    const ALL: [Known; 13] = [
+    const ALL: [Known; 14] = [
         Known::OtherError,
         Known::OtherDriverError,
         Known::OtherLoadError,
@@ -46,6 +48,7 @@ impl Known {
         Known::StartComplete,
         Known::Submission,
         Known::Volume,
+        Known::DeviceRefused,
         Known::Boot,
         Known::ModuleLoaded,
         Known::ModuleUnloaded,
@@ -102,6 +105,7 @@ impl Known {
                 let fields = r"DEVNAME:(?P<device>[^,\s]+)(?:.*ID_FS_TYPE:(?P<fstype>\w+))?";
                 MessageSpec { stage: Stage::File, ..spec(Cufile, &[Known::VOLUME_DUMP], Some(fields)) }
             }
+            Known::DeviceRefused => spec(Cufile, &[" open failed. error: "], Some(r"/dev/nvidia-fs\d+ open")),
             Known::Boot => spec(Kernel, &["Linux version "], Some(r"^Linux version (?P<release>\d\S+)")),
             Known::ModuleLoaded => spec(Kernel, &["nvidia_fs: registered correctly with major"], None),
             Known::ModuleUnloaded => {
