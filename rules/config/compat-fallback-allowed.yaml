@@ -5,7 +5,9 @@ when:
   - scope.config.fallback_allowed
 message: >-
   Fallback is allowed, so a fault in the direct path slows a job and does not fail it.
-  {% if shown(scope.config.fallback_variable_off) %}`CUFILE_ALLOW_COMPAT_MODE=false` did not change that in libcufile 1.17 or 1.19.{% endif %}
+  {% if shown(scope.platform.gds_release) and scope.platform.gds_release is not older_than('1.17') %}This release logs
+  a file's fallback only at DEBUG, so a quiet cufile.log does not show that there was none.{% endif %}
+  {% if shown(scope.config.fallback_variable_off) %}`CUFILE_ALLOW_COMPAT_MODE=false` changes that only up to release 1.16.{% endif %}
 why: "`use_compat_mode : true` in gdscheck means that fallback is permitted, and not that it is in use."
 fix: To have such a fault fail the job, set `properties.allow_compat_mode` to false in cufile.json.
 tests:
@@ -17,3 +19,9 @@ tests:
       cufile.json: '{"properties": {"allow_compat_mode": true}}'
       gdscheck.txt: "properties.use_compat_mode : false\n"
     expect: quiet
+  - name: a release whose log is quiet about it
+    input: |
+      GDS release version: 1.17.0.44
+      properties.use_compat_mode : true
+    expect: info
+    says: only at DEBUG

@@ -19,6 +19,7 @@ messages:
     from: console
     text: [IO failed stopping traffic, io failed of type, failed to submit io, cuFileRead returned error, cuFileWrite returned error, "incomplete Write, done", cufile io error, nvfs internal driver error]
     stage: io
+  call: { from: console, text: [cuFileRead returned -1, cuFileWrite returned -1], regex: 'returned -1\b', stage: io }
 cases:
   - when: ["log.kernel | rejectattr('errno', 'eq', '-512') | list"]
     message: >-
@@ -29,7 +30,7 @@ cases:
       {% set failed = log.library | rejectattr('errno', 'in', ['-4', '-512']) | first %}
       cuFile logged {{ failed.count | counted('failed ' ~ ('write' if failed.type == '1' else 'read')) }}
       through nvidia-fs, with result {{ failed.errno }}.
-  - when: [log.tool]
+  - when: [log.tool or log.call]
     message: A cuFile read or write failed.
   - when:
       - path.interest != 'other'

@@ -29,3 +29,10 @@ tests:
       NFS : Supported
     expect: quiet
     verdict: ready
+  - name: a driver that is found and then denied
+    input: |
+      /dev/nvme1n1 on /scratch type xfs (rw,noatime)
+      03-02-2026 09:00:00:5 [pid=71 tid=71] INFO   cufio-drv:11 NVMe: driver support OK
+      03-02-2026 09:00:00:5 [pid=71 tid=71] INFO   cufio-drv:12 NVMe : Unsupported (Disabled)
+    expect: quiet
+    verdict: blocked

@@ -5,6 +5,8 @@ effect: doubts
 for_each: { path: paths }
 when:
   - path.unexplained
+  # Where gdscheck shows no route, that is why a volume was refused.
+  - not path.unexplained.only_volume_dumps or shown(path.routes) != []
 cases:
   - when: [path.unexplained.only_volume_dumps]
     message: >-
@@ -63,3 +65,9 @@ tests:
   - name: a known error
     input: "03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  0:140 unable to load,  liburcu-bp.so.6\n"
     expect: quiet
+  - name: the missing route accounts for that trace
+    input: |
+      NVMe : compat
+      03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio-fs:512 dumping volume attributes: DEVNAME:/dev/nvme0n1,ID_FS_TYPE:xfs
+    expect: quiet
+    verdict: blocked

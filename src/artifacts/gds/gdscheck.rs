@@ -84,6 +84,10 @@ impl Format for Gdscheck {
                 continue;
             }
             let row = row(text);
+            // A log notes each driver that it finds, and only then applies the denylist and prints its rows.
+            if let Some(row) = row.as_ref().filter(|row| !row.p2pdma_only && !text.ends_with("OK")) {
+                report.rows.retain(|seen| seen.storage != row.storage || !seen.span.text().ends_with("OK"));
+            }
             let is_repeat = |row: &Row| {
                 report
                     .rows
