@@ -7,6 +7,7 @@ depth: 4
 explains: [compat-mode-active]
 messages:
   absent: { from: cufile, text: ["open failed. error: No such file"], regex: '(?P<node>/dev/nvidia-fs\d+) open' }
+  compat: { from: cufile, text: [running in compatible mode] }
 applies:
   - not scope.bypasses_module
   - scope.is_container or scope.platform.has_gpu or scope.uses_gds or 'lsmod' not in scope.collected
@@ -16,7 +17,18 @@ cases:
   - when: [shown(log.absent), not shown(scope.gdscheck.module_usable)]
     message: >-
       cuFile found nvidia-fs loaded, and no {{ log.absent[0].node }}.
-      {% if log.absent[0].node != '/dev/nvidia-fs0' %}It needs all 16 devices, so those before it are of no use.{% endif %}
+      {% if log.absent[0].node != '/dev/nvidia-fs0' %}It needs all {{ scope.devices.needed }} devices, so those before it are of no use.{% endif %}
+  - when: [shown(scope.devices.too_few), shown(scope.gdscheck.module_seen) == false or shown(log.compat)]
+    message: Only {{ scope.devices.count }} of the {{ scope.devices.needed }} /dev/nvidia-fs* devices {{ 'is' if scope.devices.count == 1 else 'are' }} there, and cuFile needs them all.
+  - when:
+      - shown(scope.devices.too_few)
+      - not shown(scope.gdscheck.module_seen) and not paths | map(attribute='proof') | map('shown') | select | list
+    severity: warning
+    effect: doubts
+    confidence: medium
+    message: >-
+      The listing has only {{ scope.devices.count }} of the {{ scope.devices.needed }} /dev/nvidia-fs* devices. Unless
+      it was shortened, cuFile falls back, because it needs them all.
 subject: /dev/nvidia-fs*
 message: >-
   {% if scope.is_container %}The container has no /dev/nvidia-fs*{% else %}There is no /dev/nvidia-fs*{% endif %}
@@ -138,3 +150,39 @@ tests:
       03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio-drv:11 running in compatible mode
     expect: error
     says: needs all 16
+  - name: too few, and cuFile does not see the module
+    input: |
+      $ ls /dev/nvidia-fs*
+      /dev/nvidia-fs0  /dev/nvidia-fs1
+      $ gdscheck -p
+      GDS release version: 1.13.1.3
+      libcufile version: 2.12
+    expect: error
+    says: Only 2 of the 16
+  - name: too few, and nothing else
+    input: |
+      $ ls /dev/nvidia-fs*
+      /dev/nvidia-fs0  /dev/nvidia-fs1
+      $
+    expect: warning
+  - name: as many as the module makes
+    input: |
+      $ ls /dev/nvidia-fs*
+      /dev/nvidia-fs0  /dev/nvidia-fs1
+      $ cat /proc/driver/nvidia-fs/devcount
+      2
+    expect: quiet
+  - name: a listing that was shortened
+    input: |
+      $ ls /dev/nvidia-fs* | head -n 2
+      /dev/nvidia-fs0
+      /dev/nvidia-fs1
+      $
+    expect: quiet
+  - name: a short listing, where cuFile uses the module
+    input: |
+      $ ls /dev/nvidia-fs*
+      /dev/nvidia-fs0  /dev/nvidia-fs1
+      $ gdscheck -p
+      nvidia_fs version:  2.24 libcufile version: 2.12
+    expect: quiet

@@ -3,9 +3,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::artifacts::gds::NvfsFiles;
 use crate::artifacts::host::DeviceListing;
 use crate::placement::Observations;
 use crate::source::{Fact, Seen};
+
+const USUAL_COUNT: u64 = 16;
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Devices {
@@ -13,6 +16,10 @@ pub struct Devices {
     pub present: Fact<bool>,
     /// How many of them it shows.
     pub count: Fact<usize>,
+    /// How many cuFile needs: the module's `devcount`, which is 16 unless the bundle shows otherwise.
+    pub needed: u64,
+    /// Whether a whole listing has some of them, and fewer than that.
+    pub too_few: Fact<bool>,
     /// Whether one of them refused to open.
     pub denied: Fact<bool>,
     /// Whether the GPU Operator's driver root on the node holds them.
@@ -25,7 +32,14 @@ pub struct Devices {
 
 impl Devices {
     pub fn new(local: &Observations, host: &Observations) -> Devices {
+        let needed =
+            host.latest(|files: &NvfsFiles| files.devcount.clone()).value().copied().unwrap_or(USUAL_COUNT);
         Devices {
+            needed,
+            too_few: local.latest(|listing: &DeviceListing| {
+                let count = listing.gds_nodes.as_ref().filter(|_| listing.lists_all)?;
+                Some(count.with((1..needed).contains(&(count.value as u64))))
+            }),
             present: local.latest(|listing: &DeviceListing| {
                 listing.gds_nodes.as_ref().map(|count| count.with(count.value > 0))
             }),

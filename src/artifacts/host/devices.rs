@@ -13,6 +13,8 @@ const DRIVER_ROOT: &str = "/run/nvidia/driver/dev";
 pub struct DeviceListing {
     /// How many /dev/nvidia-fs* nodes there are.
     pub gds_nodes: Option<Seen<usize>>,
+    /// Whether the command would have listed every one of them, and its output is all here.
+    pub lists_all: bool,
     /// Whether the GPU Operator's driver root holds them. The container toolkit looks there.
     pub in_driver_root: Option<Seen<bool>>,
     /// A line that shows one of them refusing to open.
@@ -79,6 +81,7 @@ impl Format for DeviceListing {
                 shown.map(|count| count.with(count.value > 0)).or(listing.in_driver_root);
         } else {
             listing.gds_nodes = shown.or(listing.gds_nodes);
+            listing.lists_all = lists_all_nodes(section);
         }
         out.emit(listing);
     }
@@ -142,6 +145,18 @@ fn may_stop_before_nodes(section: &Section) -> bool {
     let mut rest = section.content().skip_while(|line| !line.text.contains("nvidiactl"));
     let is_one_to_a_line = rest.next().is_some_and(|line| entries(line.trimmed()).len() == 1);
     !section.whole && !has_later_name && is_one_to_a_line && rest.count() < 2
+}
+
+fn lists_all_nodes(section: &Section) -> bool {
+    let covers = |arg: &String| {
+        matches!(&arg[..], "/dev" | "/dev/")
+            || arg.strip_suffix('*').is_some_and(|start| "/dev/nvidia-fs".starts_with(start))
+    };
+    section.whole
+        && section.step("ls").is_some_and(|step| {
+            step.args().iter().any(covers)
+                && ["nvidia-fs0", "nvidia-fs15"].iter().all(|name| section.would_show(step, name))
+        })
 }
 
 /// The evidence that a listing which would have shown the nodes does not.
