@@ -202,11 +202,24 @@ pub fn direct_writes(local: &Observations, storage: Storage) -> Fact<bool> {
     if !storage.traits().writes_are_opt_in {
         return Fact::plain(true);
     }
-    let opted = setting(local, None, |settings| {
-        if storage == Storage::Weka { settings.weka_writes.clone() } else { settings.gpfs_writes.clone() }
-    });
+    let opted = setting(local, None, |settings| write_option(settings, storage));
     let global = setting(local, Some(true), |settings| settings.rdma_writes.clone());
     if global.is(false) { global } else { opted }
+}
+
+/// Whether writes to a storage that has to opt in are shown to go through POSIX. That is the default,
+/// but it cannot be assumed once they were seen opted in, whatever was edited since.
+pub fn writes_use_posix(local: &Observations, storage: Storage) -> bool {
+    let reported = local.all::<Gdscheck>().map(|report| &report.model.settings);
+    let mut seen = reported.chain(local.all::<CufileJson>().map(|file| &file.model.settings));
+    match direct_writes(local, storage).value() {
+        Some(is_direct) => !is_direct,
+        None => !seen.any(|settings| write_option(settings, storage).is_some_and(|option| option.value)),
+    }
+}
+
+fn write_option(settings: &Settings, storage: Storage) -> Option<Seen<bool>> {
+    if storage == Storage::Weka { settings.weka_writes.clone() } else { settings.gpfs_writes.clone() }
 }
 
 /// The size in KiB up to which requests to a kind of storage use POSIX.

@@ -15,6 +15,9 @@ pub struct Entered {
     /// Whether it is known to be about those. Otherwise they are only the paths of interest, and it
     /// may be about any.
     pub is_placed: bool,
+    /// The paths that a logged failure may be about as well. They are of no interest, so no rule
+    /// weighs it there, and it would otherwise leave their proofs standing.
+    pub suspects: Vec<usize>,
     pub ruling: Ruling,
 }
 
@@ -22,7 +25,7 @@ impl Entered {
     /// An entry that has been weighed against no other yet.
     pub fn new(evidence: Evidence, paths: Vec<usize>, is_placed: bool) -> Entered {
         let ruling = evidence.flaw.map_or(Ruling::Accepted, Ruling::Inadmissible);
-        Entered { evidence, paths, is_placed, ruling }
+        Entered { evidence, paths, is_placed, suspects: Vec::new(), ruling }
     }
 
     pub fn is_accepted(&self) -> bool {
@@ -70,6 +73,7 @@ impl Ledger {
         let is_unplaced = self.unplaced.contains(&path);
         self.entries.iter().filter(move |entry| {
             entry.is_standing() && (!entry.is_placed || entry.paths.contains(&path) || is_unplaced)
+                || entry.suspects.contains(&path) && !matches!(entry.ruling, Ruling::Superseded { .. })
         })
     }
 

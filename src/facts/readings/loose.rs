@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{InFile, Reading, activity, lines_shown};
+use super::lines::{activity, has_grown, lines_shown};
+use super::{InFile, Reading};
 use crate::facts::{GdsTest, TestPlace, Window};
 
 /// Two files of readings, and the tests that are named like them.
@@ -40,13 +41,15 @@ pub(super) fn across_files<'a>(
     earlier: Option<&Reading>,
 ) -> Vec<Window<'a>> {
     let is_labelled = files.iter().all(|file| !file.readings[0].moment.labels().is_empty());
-    files.sort_by_key(|file| {
+    let all = files.clone();
+    files.sort_by_cached_key(|file| {
         let Reading { stats, moment, .. } = &file.readings[0];
         // The contents settle a tie, which the files' names would otherwise do.
         let counts = [&stats.reads, &stats.writes]
             .map(|line| line.as_ref().map(|line| (line.n, line.span.text().to_owned())));
         (
             is_labelled.then(|| moment.labels()),
+            all.iter().filter(|other| has_grown(&other.readings[0].stats, stats)).count(),
             activity(stats),
             file.tests.is_empty(),
             counts,

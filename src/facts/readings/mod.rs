@@ -3,10 +3,13 @@
 //! The counters are node-wide and carry no date. Only a reset or an earlier reading ties them to
 //! a test, and then only the difference counts.
 
+mod lines;
 mod loose;
 
 use std::collections::BTreeMap;
 
+pub use lines::activity;
+use lines::{carry_forward, has_grown, lines_shown};
 use loose::{across_files, named_pairs};
 
 use super::gds_tests::GdsTest;
@@ -72,7 +75,9 @@ pub fn windows<'a>(local: &Observations<'a>, tests: &'a [GdsTest<'a>]) -> Vec<Wi
 fn of_round<'a>(files: &BTreeMap<&str, InFile<'a>>, earlier: Option<&Reading>) -> Vec<Window<'a>> {
     let (series, others): (Vec<_>, Vec<_>) = files.iter().partition(|(_, file)| file.is_series());
     let loose_tests: Vec<&GdsTest> = others.iter().flat_map(|(_, file)| file.unread_tests()).collect();
-    let mut windows: Vec<Window> = series.iter().flat_map(|(_, file)| file.windows(&loose_tests)).collect();
+    let openers: Vec<&Reading> = others.iter().filter_map(|(_, file)| file.opener()).collect();
+    let mut windows: Vec<Window> =
+        series.iter().flat_map(|(_, file)| file.windows(&loose_tests, &openers)).collect();
     // Readings in files of their own pair up within a folder that has several, or else across folders.
     let single: Vec<_> = others.into_iter().filter(|(_, file)| !file.readings.is_empty()).collect();
     let mut pools: BTreeMap<Option<&str>, Vec<&InFile>> = BTreeMap::new();
@@ -138,6 +143,13 @@ impl<'a> InFile<'a> {
             .filter(|test| !self.readings.iter().any(|reading| test.moment.is_before(&reading.moment)))
     }
 
+    /// The file's one reading, if a test follows it whose rise has to be in some other file.
+    fn opener(&self) -> Option<&Reading> {
+        self.readings
+            .first()
+            .filter(|reading| self.tests.iter().any(|test| reading.moment.is_before(&test.moment)))
+    }
+
     fn last_action(&self, change: Change, from: u64, end: &Reading) -> Option<&Observed<'a, Action>> {
         let is_inside = |line| from < line && line < end.moment.lines.0;
         self.actions
@@ -163,8 +175,9 @@ impl<'a> InFile<'a> {
         tests.filter(|test| from < test.moment.lines.0 && test.moment.is_before(&end.moment)).collect()
     }
 
-    /// The windows of a file with several readings, or with a reset.
-    fn windows(&self, loose_tests: &[&'a GdsTest<'a>]) -> Vec<Window<'a>> {
+    /// The windows of a file with several readings, or with a reset. `openers` are the readings that
+    /// stand before `loose_tests` in their own files.
+    fn windows(&self, loose_tests: &[&'a GdsTest<'a>], openers: &[&Reading]) -> Vec<Window<'a>> {
         let (Some(first), Some(last)) = (self.readings.first(), self.readings.last()) else {
             return Vec::new();
         };
@@ -183,8 +196,10 @@ impl<'a> InFile<'a> {
             // The tests lie elsewhere, or in notes whose order need not be that of the events.
             let reset = self.last_action(Change::CountersReset, 0, last).map(|action| &action.change.span);
             let tests = if self.tests.is_empty() { &loose_tests } else { &self.tests };
+            let mut openers = openers.iter().copied().filter(|_| self.tests.is_empty());
+            let start = openers.find(|opener| has_grown(&opener.stats, &first.stats)).unwrap_or(first);
             return vec![
-                Window::new(Some(first).filter(|_| reset.is_none()), last, reset)
+                Window::new(Some(start).filter(|_| reset.is_none()), last, reset)
                     .with_tests(tests.to_vec(), TestPlace::Assumed),
             ];
         }
@@ -210,39 +225,5 @@ impl<'a> InFile<'a> {
             start = Some(Reading { stats: carry_forward(&known, &end.stats), ..end.clone() });
         }
         windows
-    }
-}
-
-/// Which of the lines that count something a reading has.
-fn lines_shown(stats: &NvfsStats) -> [bool; 6] {
-    let NvfsStats { reads, writes, batches, sparse, dma_errors, bar1, .. } = stats;
-    [
-        reads.is_some(),
-        writes.is_some(),
-        batches.is_some(),
-        sparse.is_some(),
-        dma_errors.is_some(),
-        bar1.is_some(),
-    ]
-}
-
-/// A sum that only grows until the counters are reset.
-pub fn activity(stats: &NvfsStats) -> u64 {
-    let lines = [&stats.reads, &stats.writes, &stats.batches, &stats.mmap, &stats.bar1].into_iter().flatten();
-    let counts = lines.flat_map(|line| [line.n, line.err]).flatten();
-    counts.chain(stats.sparse.as_ref().map(|sparse| sparse.n)).fold(0, u64::saturating_add)
-}
-
-/// The latest value of each line. Readings are often grepped, and then lack some.
-fn carry_forward(older: &NvfsStats, newer: &NvfsStats) -> NvfsStats {
-    NvfsStats {
-        reads: newer.reads.clone().or(older.reads.clone()),
-        writes: newer.writes.clone().or(older.writes.clone()),
-        batches: newer.batches.clone().or(older.batches.clone()),
-        sparse: newer.sparse.clone().or(older.sparse.clone()),
-        mmap: newer.mmap.clone().or(older.mmap.clone()),
-        bar1: newer.bar1.clone().or(older.bar1.clone()),
-        dma_errors: newer.dma_errors.clone().or(older.dma_errors.clone()),
-        ..newer.clone()
     }
 }

@@ -56,7 +56,7 @@ impl Paths<'_> {
         evidence.direction == Some(Direction::Write)
             && target
                 .storage
-                .is_some_and(|storage| !config::direct_writes(self.survey.located.local, storage).is(true))
+                .is_some_and(|storage| config::writes_use_posix(self.survey.located.local, storage))
     }
 
     /// Whether a test's requests can go through POSIX even with fallback off. Storage that is not

@@ -13,7 +13,7 @@ use crate::artifacts::gds::Direction;
 use crate::artifacts::host::{Action, Change};
 use crate::facts::targets::{concerned_by, holder_of};
 use crate::facts::{Interest, Memory, Moment, Survey, Target};
-use crate::source::{Route, Span};
+use crate::source::{Route, Span, Stage};
 
 /// Enters each piece of evidence under its paths. Returns the targets too, since direct I/O that
 /// could have been on any of several adds one for just its kind of storage.
@@ -183,7 +183,20 @@ impl Paths<'_> {
             }
             _ => (self.deciding(), false),
         };
-        self.entered(evidence, paths, is_placed)
+        let suspects = if is_placed { Vec::new() } else { self.suspects(&evidence) };
+        Entered { suspects, ..self.entered(evidence, paths, is_placed) }
+    }
+
+    /// The targets of no interest that a known message about some file may be about.
+    fn suspects(&self, evidence: &Evidence) -> Vec<usize> {
+        let (Source::Log(at), None) = (evidence.source, evidence.flaw) else { return Vec::new() };
+        let occurrence = &self.survey.occurrences[at];
+        let may_be_about = |target: &Target| {
+            target.interest == Interest::Other
+                && occurrence.stage >= Stage::File
+                && occurrence.logged.storage.zip(target.storage).is_none_or(|(a, b)| a == b)
+        };
+        (0..self.targets.len()).filter(|at| may_be_about(&self.targets[*at])).collect()
     }
 
     /// The gdscheck rows that deny a route to a path on which direct I/O was measured.

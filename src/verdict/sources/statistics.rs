@@ -30,7 +30,7 @@ pub fn evidence(survey: &Survey, rules: &RuleSet) -> Vec<Evidence> {
         }));
         for evidence in &mut found {
             evidence.flaw = evidence.flaw.or(is_recounted(evidence, dump, &dumps).then_some(Flaw::Recounted));
-            if let Some(test) = matching_test(evidence, &survey.tests) {
+            if let Some(test) = matching_test(evidence, dump, &survey.tests) {
                 evidence.files = test.files();
             }
             if dump.asked_about.is_some() && evidence.shows.stands_against_proof() {
@@ -102,13 +102,19 @@ fn is_recounted(evidence: &Evidence, dump: &Observed<GdsStats>, dumps: &[Observe
         })
 }
 
-/// The one test that moved just as much as a process counted, and so was that process.
-fn matching_test<'a>(evidence: &Evidence, tests: &'a [GdsTest<'a>]) -> Option<&'a GdsTest<'a>> {
+/// The one test that moved just as much as a process counted, and so was that process. One that had
+/// ended when gds_stats read the process was not.
+fn matching_test<'a>(
+    evidence: &Evidence,
+    dump: &GdsStats,
+    tests: &'a [GdsTest<'a>],
+) -> Option<&'a GdsTest<'a>> {
     let mib = evidence.counts.mib.filter(|_| evidence.shows.is_favourable())?;
     let is_match = |test: &&GdsTest| {
         let mut moved = test.successes(evidence.direction).into_iter().filter_map(|result| result.done_kib);
         test.run.round == evidence.when.round
             && !evidence.when.is_before(&test.moment)
+            && !(dump.asked_about.is_some() && test.moment.is_before(&evidence.when))
             && moved.any(|kib| (kib / 1024).abs_diff(mib) <= mib / 100)
     };
     let mut matches = tests.iter().filter(is_match);

@@ -102,3 +102,36 @@ fn lettered_machines_files_are_no_pair_of_readings() {
     assert_eq!(named("stats-a.txt", "stats-b.txt"), Verdict::Proven);
     assert_ne!(named("h200-a-stats.txt", "h200-b-stats.txt"), Verdict::Proven);
 }
+
+#[test]
+fn a_failure_on_an_unnamed_file_withholds_the_proof_of_a_path_that_was_not_asked_about() {
+    let session =
+        proof() + &typed("mount -t nfs", &(nfs_mount("/mnt/a", "rdma") + &nfs_mount("/mnt/b", "rdma")));
+    let refusal = " 03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio:9 cuFileHandleRegister error, file checks failed\n";
+    let proven_paths = |text: String| {
+        let report = gdsdoctor::Analysis::new()
+            .input(gdsdoctor::Input::bytes("case", text))
+            .target("/mnt/b")
+            .run()
+            .unwrap();
+        report.paths.iter().filter(|path| path.verdict == Verdict::Proven).count()
+    };
+    assert_eq!(proven_paths(session.clone()), 1);
+    assert_eq!(proven_paths(session + &typed("cat cufile.log", refusal)), 0);
+}
+
+#[test]
+fn a_cut_reading_is_not_the_earlier_for_lacking_lines() {
+    let (before, test) = (bare(&counters(0, 9000)), bare(&read_test()));
+    let after = bare(&counters(512, 9000));
+    let after = after.split("Writes").next().unwrap();
+    let files = [("a.txt", &bare(&node(true))[..]), ("b.txt", after), ("c.txt", &test), ("d.txt", &before)];
+    assert_eq!(analyze_files(&files).summary.verdict, Verdict::Proven);
+}
+
+#[test]
+fn a_reading_before_a_test_opens_the_series_in_another_file() {
+    let session = [node(true), counters(40, 0), read_test()].concat();
+    let series = [counters(552, 0), counters(552, 0)].concat();
+    assert_eq!(analyze_files(&[("a.txt", &session), ("b.txt", &series)]).summary.verdict, Verdict::Proven);
+}

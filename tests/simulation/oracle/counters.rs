@@ -1,6 +1,7 @@
 //! What the readings of the node-wide counters show, for a proof and against one.
 
 use super::grounds::Ground;
+use super::proven::is_meant_for_the_cpu;
 use super::risk::AcceptedRisk;
 use super::shown::{Shown, Sighting};
 use crate::render::{Mark, Row, Sign, State};
@@ -156,8 +157,8 @@ fn lone(shown: &Shown, window: &Window, direction: Direction) -> Option<Ground> 
     for run in
         shown.gds_runs().filter(|run| run.job.direction == direction && shown.mount_of(run).uses_nvfs())
     {
-        // A test that is known to come after the reading asks nothing of it.
-        let result = shown.whole(Mark::Result(run.id));
+        // A test asks nothing of the reading if it is known to come after, or was forced for comparison.
+        let result = shown.whole(Mark::Result(run.id)).filter(|_| !is_meant_for_the_cpu(shown, run));
         if result.is_some_and(|result| result.timeline != reading.timeline || result.tick < reading.tick) {
             sizes.push(run.job.mib);
         }

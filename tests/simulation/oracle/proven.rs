@@ -147,7 +147,14 @@ fn supersedes(shown: &Shown, ground: &Ground, run: &Run, sign: Sign) -> Option<A
         other.tick == run.tick && other.id > run.id && hides_overlap
     });
     if ground.tick <= run.tick && !looks_later {
-        return None;
+        let is_stale = |other: &Run| {
+            let statistics = shown.remnant(Mark::CleanStatistics(other.id));
+            other.job.direction == run.job.direction
+                && shown.has(Mark::LogOpened(other.id))
+                && is_read_apart(other)
+                && statistics.is_some_and(|statistics| statistics.tick > run.tick)
+        };
+        return ground.run.filter(|other| !in_log && is_stale(other)).map(|_| AcceptedRisk::StaleLog);
     }
     let named = shown.names_file_of(run);
     let (tied_to_direction, tied_to_target) = match sign {

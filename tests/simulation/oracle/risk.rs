@@ -26,6 +26,9 @@ pub enum AcceptedRisk {
     /// `proven`: the line that shows a fault does not say on which target, or in which direction, and a
     /// later proof that could be about the same I/O supersedes it.
     UntiedFault,
+    /// `proven`: a log is sent in a file named `after`, and its statistics are of a process that ran
+    /// before a failure in the file named `before`. That failure has no time stamp to show it.
+    StaleLog,
     /// `blocked`: a test left the counters flat because it used WEKA or P2PDMA, and no line shows that.
     UnseenBypass,
     /// `blocked`: a test left the counters flat because it used host memory, and no line shows that.

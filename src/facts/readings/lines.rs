@@ -1,0 +1,49 @@
+//! Compares and joins the lines of two readings.
+
+use crate::artifacts::gds::NvfsStats;
+
+/// Which of the lines that count something a reading has.
+pub(super) fn lines_shown(stats: &NvfsStats) -> [bool; 6] {
+    let NvfsStats { reads, writes, batches, sparse, dma_errors, bar1, .. } = stats;
+    [
+        reads.is_some(),
+        writes.is_some(),
+        batches.is_some(),
+        sparse.is_some(),
+        dma_errors.is_some(),
+        bar1.is_some(),
+    ]
+}
+
+/// The counts that only grow until a reset, each where the reading shows it.
+fn totals(stats: &NvfsStats) -> impl Iterator<Item = Option<u64>> {
+    let lines = [&stats.reads, &stats.writes, &stats.batches, &stats.mmap, &stats.bar1].into_iter();
+    let counts = lines.flat_map(|line| line.as_ref().map_or([None, None], |line| [line.n, line.err]));
+    counts.chain([stats.sparse.as_ref().map(|sparse| sparse.n)])
+}
+
+/// A sum that only grows until the counters are reset.
+pub fn activity(stats: &NvfsStats) -> u64 {
+    totals(stats).flatten().fold(0, u64::saturating_add)
+}
+
+/// Whether the counts that two readings both show are higher in the second. A reading that was cut
+/// or grepped lacks lines, and must not pass for the earlier one because of that.
+pub(super) fn has_grown(first: &NvfsStats, second: &NvfsStats) -> bool {
+    let shared = totals(first).zip(totals(second)).filter_map(|(first, second)| first.zip(second));
+    shared.map(|(first, second)| i128::from(second) - i128::from(first)).sum::<i128>() > 0
+}
+
+/// The latest value of each line. Readings are often grepped, and then lack some.
+pub(super) fn carry_forward(older: &NvfsStats, newer: &NvfsStats) -> NvfsStats {
+    NvfsStats {
+        reads: newer.reads.clone().or(older.reads.clone()),
+        writes: newer.writes.clone().or(older.writes.clone()),
+        batches: newer.batches.clone().or(older.batches.clone()),
+        sparse: newer.sparse.clone().or(older.sparse.clone()),
+        mmap: newer.mmap.clone().or(older.mmap.clone()),
+        bar1: newer.bar1.clone().or(older.bar1.clone()),
+        dma_errors: newer.dma_errors.clone().or(older.dma_errors.clone()),
+        ..newer.clone()
+    }
+}
