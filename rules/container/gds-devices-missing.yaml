@@ -7,7 +7,6 @@ depth: 4
 explains: [compat-mode-active]
 messages:
   absent: { from: cufile, text: ["open failed. error: No such file"], regex: '(?P<node>/dev/nvidia-fs\d+) open' }
-  compat: { from: cufile, text: [running in compatible mode] }
 applies:
   - not scope.bypasses_module
   - scope.is_container or scope.platform.has_gpu or scope.uses_gds or 'lsmod' not in scope.collected
@@ -18,7 +17,7 @@ cases:
     message: >-
       cuFile found nvidia-fs loaded, and no {{ log.absent[0].node }}.
       {% if log.absent[0].node != '/dev/nvidia-fs0' %}It needs all {{ scope.devices.needed }} devices, so those before it are of no use.{% endif %}
-  - when: [shown(scope.devices.too_few), shown(scope.gdscheck.module_seen) == false or shown(log.compat)]
+  - when: [shown(scope.devices.too_few), shown(scope.gdscheck.module_seen) == false]
     message: Only {{ scope.devices.count }} of the {{ scope.devices.needed }} /dev/nvidia-fs* devices {{ 'is' if scope.devices.count == 1 else 'are' }} there, and cuFile needs them all.
   - when:
       - shown(scope.devices.too_few)

@@ -1,8 +1,10 @@
-//! Runs a rule's inline tests.
+//! Runs a rule's inline tests, and the examples of a catalog.
 
 use super::{Analysis, Error, ErrorKind, Input};
+use crate::artifacts::log::recognise;
 use crate::model::{Finding, Report};
-use crate::rules::{Expectation, Rule, RuleSet, RuleTest, Severity};
+use crate::rules::{CatalogEntry, Expectation, Rule, RuleSet, RuleTest, Severity};
+use crate::source::MessageClass;
 
 /// Analyses a test's miniature bundle. One in which nothing is recognised has no report.
 fn report(rule: &Rule, test: &RuleTest, rules: &RuleSet) -> Result<Option<Report>, Error> {
@@ -15,6 +17,10 @@ fn report(rule: &Rule, test: &RuleTest, rules: &RuleSet) -> Result<Option<Report
         files.fold(Analysis::new(), |analysis, (name, text)| analysis.input(Input::bytes(name, text)));
     analysis = test.paths.iter().fold(analysis, |analysis, path| analysis.target(path));
     analysis.thresholds.insert(rule.file.id.clone(), test.thresholds.clone());
+    report_of(&analysis, rules)
+}
+
+fn report_of(analysis: &Analysis, rules: &RuleSet) -> Result<Option<Report>, Error> {
     match analysis.examine(rules, &|_| ()) {
         Ok(examined) => Ok(Some(examined.report(rules))),
         Err(error) if error.kind() == ErrorKind::NothingRecognised => Ok(None),
@@ -62,6 +68,33 @@ pub fn run(rule: &Rule, test: &RuleTest, rules: &RuleSet) -> Result<Option<Strin
     })
 }
 
+/// Returns what is wrong with what a catalog entry's example gives, if anything is.
+pub fn try_entry(entry: &CatalogEntry, rules: &RuleSet) -> Result<Option<String>, Error> {
+    let mut matched = entry.example.lines().flat_map(|line| recognise(line, &rules.messages));
+    if !matched.any(|(message, _)| rules.entry(message).is_some_and(|(_, other)| std::ptr::eq(other, entry)))
+    {
+        return Ok(Some("the example does not match, or a harmless entry overrules it".to_owned()));
+    }
+    let beside = entry.beside.as_deref().unwrap_or_default();
+    let text = format!("{}\n{beside}\n", entry.example.trim_end());
+    let report = report_of(&Analysis::new().input(Input::bytes("example", text)), rules)?;
+    let is_quoted = |finding: &&Finding| {
+        finding.evidence.iter().any(|quote| quote.line <= entry.example.lines().count() as u64)
+    };
+    let mut findings = report.iter().flat_map(|report| &report.findings).filter(is_quoted);
+    Ok(match entry.rule.as_ref().and_then(|id| rules.find(id)) {
+        Some(rule) => {
+            let severity = entry.severity_in(rule);
+            (!findings.any(|finding| finding.rule == rule.file.id && finding.severity <= severity))
+                .then(|| format!("no {severity} of {} quotes the example", rule.file.id))
+        }
+        None if entry.class == MessageClass::FollowOn => None,
+        None => findings
+            .find(|finding| finding.severity <= Severity::Warning)
+            .map(|finding| format!("the example fires {}", finding.rule)),
+    })
+}
+
 /// The finding of the rule's first test that has one, as an example for its page.
 pub fn example(rule: &Rule, rules: &RuleSet) -> Result<Option<Finding>, Error> {
     let Some(test) = rule.tests()?.into_iter().find(|test| test.expect != Expectation::Quiet) else {
@@ -98,6 +131,19 @@ mod tests {
             faults.extend(run(rule, test, rules).unwrap().map(|fault| format!("{}: {fault}", test.name)));
         }
         faults.into_iter().map(|fault| format!("{}: {fault}", file.id)).collect()
+    }
+
+    #[test]
+    fn every_catalogued_example_gives_its_finding() {
+        let rules = crate::analyze::load_rules(&[]).unwrap();
+        rules.catalogs.iter().for_each(|catalog| catalog.check().unwrap());
+        let entries: Vec<_> = rules.catalogs.iter().flat_map(|catalog| &catalog.file.messages).collect();
+        assert!(!entries.is_empty());
+        let fault = |entry: &&CatalogEntry| {
+            Some(format!("{}: {}", entry.text[0], try_entry(entry, &rules).unwrap()?))
+        };
+        let faults: Vec<String> = entries.par_iter().filter_map(fault).collect();
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
     }
 
     #[test]

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::inputs::{HintArgs, Setup};
-use super::output;
+use super::{messages, output};
 use crate::analyze::{Error, selftest};
 use crate::engine::{Evaluation, Status};
 use crate::model::{Finding, LedgerEntry};
@@ -35,7 +35,8 @@ enum ListFormat {
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The rule's id
+    /// A rule's id, a cuFile error code such as 5030, or a logged line
+    #[arg(value_name = "RULE|CODE|LINE", allow_negative_numbers = true)]
     rule: String,
     /// Archives, directories or files to evaluate it on
     #[arg(value_name = "INPUT")]
@@ -143,6 +144,14 @@ pub fn run(args: &Args) -> Result<u8, Error> {
     }
     loaded.name_set_aside();
     let Some(at) = loaded.rules.rules.iter().position(|rule| rule.file.id == args.rule) else {
+        if let Some(answer) = messages::explain(&args.rule, &loaded.rules).filter(|_| args.inputs.is_empty())
+        {
+            return output::print(&answer).map(|()| 0);
+        }
+        if args.rule.contains(' ') || args.rule.parse::<i64>().is_ok() {
+            let help = "give the whole line, or `gdsdoctor analyze` the whole log";
+            return Err(Error::usage("that is no cuFile error code, and no message that is known", help));
+        }
         let help = loaded
             .rules
             .closest(&args.rule)

@@ -22,7 +22,7 @@ const ARCHIVES: [&str; 8] = ["", ".tar.gz", ".tgz", ".tar.xz", ".tar.zst", ".tar
     after_help = "A fixture is a bundle NAME, or NAME.tar.gz, beside a file NAME.expected.toml.\nTo add one, create that file empty and run with --update."
 )]
 pub struct Args {
-    /// Rule files, expectation files, or folders of either
+    /// Rule files, message catalogs, expectation files, or folders of them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Write what each bundle gives now into its expectation file
@@ -86,6 +86,15 @@ pub fn run(args: &Args) -> Result<u8, Error> {
             tally.add(&format!("{}: {}", rule.file.id, test.name), Vec::from_iter(fault));
         }
     }
+    for catalog in
+        loaded.rules.catalogs.iter().filter(|catalog| rule_files.iter().any(|file| catalog.is_from(file)))
+    {
+        for entry in &catalog.file.messages {
+            let fault = selftest::try_entry(entry, &loaded.rules)
+                .unwrap_or_else(|error| Some(output::describe_error(&error, false)));
+            tally.add(&format!("{}: {}", catalog.file.emitter, entry.text.join(", ")), Vec::from_iter(fault));
+        }
+    }
     for file in &fixtures {
         let faults = check(file, &loaded, args.update)
             .unwrap_or_else(|error| vec![output::describe_error(&error, false)]);
@@ -117,7 +126,9 @@ fn find(path: &Path, rule_files: &mut Vec<PathBuf>, fixtures: &mut Vec<PathBuf>)
         if name.ends_with(SUFFIX) {
             fixtures.push(entry.into_path());
         } else if (name.ends_with(".yaml") || name.ends_with(".yml"))
-            && read_text(entry.path())?.lines().any(|line| line.starts_with("id:"))
+            && read_text(entry.path())?
+                .lines()
+                .any(|line| line.starts_with("id:") || line.starts_with("emitter:"))
         {
             rule_files.push(entry.into_path());
         }

@@ -5,12 +5,12 @@ use std::fmt::Write;
 use clap::{CommandFactory, Subcommand, ValueEnum};
 use schemars::schema_for;
 
-use super::{Cli, output};
-use crate::analyze::Error;
+use super::{Cli, messages, output};
+use crate::analyze::{Error, load_rules};
 use crate::artifacts::{Checked, FORMATS};
 use crate::model::Report;
 use crate::policy::ConfigFile;
-use crate::rules::RuleFile;
+use crate::rules::{CatalogFile, RuleFile};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,12 +30,15 @@ enum What {
     Artifacts,
     /// The reference of the facts that rules read, in Markdown
     Facts,
+    /// The reference of the known messages, in Markdown
+    Messages,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Schema {
     Report,
     Rule,
+    Catalog,
     Config,
 }
 
@@ -52,11 +55,13 @@ pub fn run(args: &Args) -> Result<u8, Error> {
             let schema = match of {
                 Schema::Report => schema_for!(Report),
                 Schema::Rule => schema_for!(RuleFile),
+                Schema::Catalog => schema_for!(CatalogFile),
                 Schema::Config => schema_for!(ConfigFile),
             };
             bytes = format!("{:#}\n", schema.as_value()).into_bytes();
         }
         What::Facts => bytes = crate::engine::fact_reference().into_bytes(),
+        What::Messages => bytes = messages::reference(&load_rules(&[])?).into_bytes(),
         What::Artifacts => bytes = artifact_table().into_bytes(),
     }
     output::print(&String::from_utf8_lossy(&bytes)).map(|()| 0)

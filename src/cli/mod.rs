@@ -11,6 +11,7 @@ mod explain;
 mod fixtures;
 mod generate;
 mod inputs;
+mod messages;
 mod output;
 mod progress;
 mod redact;
@@ -65,7 +66,7 @@ enum Command {
     Facts(explain::FactsArgs),
     /// List the rules
     Rules(explain::RulesArgs),
-    /// Show a rule's page or, with input, why it did or did not fire
+    /// Show what a cuFile error code or a logged line means, a rule's page, or why a rule did or did not fire
     Explain(explain::Args),
     /// Run the inline tests of rule files, and check captured bundles
     Test(fixtures::Args),

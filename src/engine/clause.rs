@@ -117,11 +117,8 @@ impl Evaluator<'_> {
 
     /// Evaluates one expression.
     pub fn value(&mut self, clause: &str, context: &Value) -> Result<(Value, Truth), Failure> {
-        let expression = self
-            .rule
-            .expression(clause)
-            .ok_or_else(|| Failure::Evaluation(self.rule.error(clause, "this was not compiled")))?;
-        let (result, mut reads) = reads::record(self.trace.is_some(), || expression.eval(context.clone()));
+        let (result, mut reads) =
+            reads::record(self.trace.is_some(), || self.rule.evaluate(clause, context.clone()));
         self.check_fields(clause, &reads).map_err(Failure::NoSuchField)?;
         let (value, truth, word) = match result {
             Err(error) if reads.gaps.is_empty() || error.kind() == minijinja::ErrorKind::OutOfFuel => {

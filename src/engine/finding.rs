@@ -6,7 +6,7 @@ use super::clause::Evaluator;
 use crate::rules::{Case, Effect, Fired, RuleError, Severity};
 use crate::source::{Span, Standing};
 
-const MAX_EVIDENCE: usize = 10;
+pub const MAX_EVIDENCE: usize = 10;
 
 /// Words a finding. `spans` is what its clauses read, and the message adds what it reads.
 pub fn worded(

@@ -3,6 +3,7 @@
 //! Invariant: this module names no particular rule and no kind of storage. A finding's evidence
 //! is what its rule read, and nothing else.
 
+mod catalogued;
 mod check;
 mod clause;
 mod context;

@@ -2,6 +2,7 @@
 
 use minijinja::value::{Serde, Value};
 
+use super::catalogued::{self, Feed};
 use super::clause::{Evaluator, TraceLine, Truth};
 use super::context::{self, Context, PathDecided, ScopeDecided};
 use super::{Evaluation, Thresholds, finding};
@@ -26,6 +27,7 @@ struct ScopeRun<'a> {
     /// The facts, converted once for all rules.
     scope_value: Value,
     path_values: Vec<Value>,
+    feeds: Vec<Feed<'a>>,
     /// The findings on a container's node.
     on_node: &'a [Fired],
     /// The id of the rule whose clauses are recorded.
@@ -48,6 +50,7 @@ pub fn scope(
         thresholds,
         scope_value: Value::from(Serde(ScopeView::new(scope, ledger))),
         path_values: PathView::all(scope, ledger).iter().map(|path| Value::from(Serde(path))).collect(),
+        feeds: catalogued::feeds(scope, rules),
         on_node,
         traced,
         findings: Vec::new(),
@@ -128,7 +131,10 @@ impl ScopeRun<'_> {
             if !rule.messages.is_empty() {
                 context = context.with("log", context::log(rule, self.scope, path, &self.rules.messages));
             }
-            let found = self.items(&mut evaluator, (at, path), context)?;
+            let mut found = self.items(&mut evaluator, (at, path), context.clone())?;
+            if self.fire_from_catalog(&mut evaluator, (at, path), context)? {
+                found = Status::Fired;
+            }
             // What is missing for a target that does not decide is not worth asking for.
             let decides = path.is_none_or(|path| self.scope.paths[path].interest != Interest::Other);
             if decides || found == Status::Fired {
@@ -136,6 +142,24 @@ impl ScopeRun<'_> {
             }
         }
         Ok(status)
+    }
+
+    /// Adds the finding of the catalogued lines that feed the rule, and returns whether there is one.
+    fn fire_from_catalog(
+        &mut self,
+        evaluator: &mut Evaluator,
+        place: (usize, Option<usize>),
+        context: Context,
+    ) -> Result<bool, Box<RuleError>> {
+        let Some(fired) = catalogued::finding(evaluator, place, &self.feeds, &Value::from_object(context))?
+        else {
+            return Ok(false);
+        };
+        match self.findings.last_mut().filter(|own| (own.rule, own.path) == place) {
+            Some(own) => catalogued::join(own, fired),
+            None => self.findings.push(fired),
+        }
+        Ok(true)
     }
 
     /// Evaluates the rule once, or once for each item of its list.

@@ -16,7 +16,7 @@ use crate::artifacts::log::{
 };
 use crate::artifacts::mounts::{MountTable, Transport, is_under};
 use crate::placement::{Observations, Observed};
-use crate::source::{LogSource, MessageId, Span, Stage, Standing, Storage, Timestamp};
+use crate::source::{LogSource, MessageClass, MessageId, Span, Stage, Standing, Storage, Timestamp};
 
 /// The occurrences of a message, with the same fields, in one run.
 pub struct Occurrence<'a> {
@@ -103,6 +103,7 @@ impl<'a> Logs<'a, '_> {
                     || stage == Stage::Startup
                         && restarts.iter().any(|restart| restart.follows(&occurrence.moment))
                     || stage == Stage::File && self.is_remounted_after(&occurrence)
+                    || self.is_bypass_over(hits, episode, &console)
                 {
                     occurrence.logged.standing = Standing::Superseded;
                 }
@@ -209,6 +210,18 @@ impl<'a> Logs<'a, '_> {
             .as_ref()
             .is_none_or(|file| only_mount.is_some_and(|mount| is_under(file, &mount.target)));
         is_same_place && episode.moment.is_before(&later.moment.clone().with_timing(timing))
+    }
+
+    /// Whether a later output of the application that logged a bypass shows it running without one.
+    fn is_bypass_over(&self, bypass: &Hits, episode: &Episode, outputs: &[Episode]) -> bool {
+        let spec = self.messages.spec(bypass.message);
+        let has_only_notices = |output: &Episode| {
+            let specs = output.run.hits.iter().map(|hits| self.messages.spec(hits.message));
+            let mut own = specs.filter(|other| other.application() == spec.application()).peekable();
+            own.peek().is_some() && own.all(|other| other.class() == Some(MessageClass::Notice))
+        };
+        spec.class() == Some(MessageClass::Bypass)
+            && outputs.iter().any(|later| episode.moment.is_before(&later.moment) && has_only_notices(later))
     }
 
     /// Whether a mount that was on TCP at the time, and that could hold the file, is later on RDMA.

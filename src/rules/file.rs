@@ -79,7 +79,7 @@ pub struct RuleFile {
     pub check: Option<String>,
     #[serde(default)]
     pub references: Vec<String>,
-    /// Keep this last: the tests of built-in rules are not parsed at start-up.
+    /// Keep this last: the tests of built-in rules are cut off when the program is built.
     #[serde(default)]
     pub tests: Vec<RuleTest>,
 }

@@ -3,6 +3,7 @@
 use super::rule::describe;
 use super::{ENVIRONMENT, Rule, RuleError, Severity};
 use crate::artifacts::log::MessageSet;
+use crate::source::MessageSpec;
 
 impl Rule {
     /// The checks that need neither a bundle nor the schema of facts.
@@ -29,19 +30,7 @@ impl Rule {
             )?;
         }
         for spec in file.messages.values() {
-            require(
-                !spec.text.is_empty() && spec.text.iter().all(|text| text.len() > 3),
-                "text:",
-                "give at least one fragment, of four characters or more",
-            )?;
-            if let Some((pattern, Err(error))) =
-                spec.regex.as_ref().map(|pattern| (pattern, MessageSet::compile(pattern)))
-            {
-                return Err(self.error(
-                    pattern,
-                    error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: "),
-                ));
-            }
+            check_message(spec).map_err(|(at, reason)| self.error(at, reason))?;
         }
         for text in self.templates() {
             let template =
@@ -69,4 +58,16 @@ impl Rule {
             None => Ok(()),
         }
     }
+}
+
+/// Checks a message's fragments and its pattern. A fault comes with the text to point at.
+pub(super) fn check_message(spec: &MessageSpec) -> Result<(), (&str, String)> {
+    if spec.text.is_empty() || spec.text.iter().any(|text| text.len() < 4) {
+        return Err(("text:", "give at least one fragment, of four characters or more".to_owned()));
+    }
+    let Some(pattern) = &spec.regex else { return Ok(()) };
+    MessageSet::compile(pattern).map(drop).map_err(|error| {
+        let reason = error.to_string();
+        (&pattern[..], reason.lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned())
+    })
 }

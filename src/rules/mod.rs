@@ -4,6 +4,8 @@
 //! that exist. What is wrong with one that does not is shown at its line. A team's rule that
 //! is well formed and misreads the facts is set aside, and has no part in an analysis.
 
+mod catalog;
+mod embedded;
 mod error;
 mod file;
 mod fired;
@@ -14,6 +16,7 @@ mod rule;
 mod set;
 mod suggest;
 
+pub use catalog::{Catalog, CatalogEntry, CatalogFile, filled};
 pub use error::RuleError;
 pub use file::{Case, Condition, Confidence, Effect, Expectation, RuleFile, RuleTest, Severity};
 pub use fired::{Fired, Lowered};

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use minijinja::Expression;
+use minijinja::{Expression, Value};
 
+use super::embedded::{Embedded, parse_yaml};
 use super::{Case, Condition, ENVIRONMENT, Effect, RuleError, RuleFile, RuleTest, Severity, suggestion};
 use crate::source::MessageId;
 
@@ -16,6 +17,8 @@ pub struct Rule {
     pub messages: BTreeMap<String, MessageId>,
     /// The rules that it explains, directly or through others.
     pub explains: BTreeSet<String>,
+    /// Whether the catalog has a message for it that bears on the verdict.
+    pub(super) is_fed_decisively: bool,
     pub(super) path: String,
     text: Cow<'static, str>,
     pub(super) compiled: BTreeMap<String, Expression<'static, 'static>>,
@@ -33,41 +36,46 @@ pub enum MessageRole {
     FollowOn,
 }
 
-fn parse(path: &str, text: &str, end: usize) -> Result<RuleFile, Box<RuleError>> {
-    serde_saphyr::from_str(&text[..end]).map_err(|error| {
-        let line = error.location().map_or(1, |location| location.line() as usize);
-        let start: usize = text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-        let length = text[start..].lines().next().map_or(0, str::len);
-        let reason = error.without_snippet().to_string();
-        RuleError::at(path, text, (start, length).into(), reason.split(" at line ").next().unwrap_or(&reason))
-    })
-}
-
 impl Rule {
-    pub(super) fn load(
+    /// A test checks the built-in rules, which spares each run the cost.
+    pub(super) fn built_in(embedded: &Embedded) -> Result<Rule, Box<RuleError>> {
+        Rule::compile(embedded.parse()?, embedded.path.to_owned(), Cow::Borrowed(embedded.text), true)
+    }
+
+    pub(super) fn of_team(path: String, text: String) -> Result<Rule, Box<RuleError>> {
+        let rule = Rule::compile(parse_yaml(&path, &text)?, path, Cow::Owned(text), false)?;
+        rule.check()?;
+        Ok(rule)
+    }
+
+    fn compile(
+        mut file: RuleFile,
         path: String,
         text: Cow<'static, str>,
         built_in: bool,
     ) -> Result<Rule, Box<RuleError>> {
-        // Inline tests are most of a file, and parsing them would triple the start-up time.
-        let end = text.find("\ntests:").filter(|_| built_in).map_or(text.len(), |at| at + 1);
-        let mut file = parse(&path, &text, end)?;
         if file.title.is_empty() {
             file.title = file.id.replace('-', " ");
         }
         let family = path.rsplit('/').nth(1).unwrap_or("own").to_owned();
         let (messages, explains, compiled) = Default::default();
-        let mut rule = Rule { file, family, built_in, messages, explains, path, text, compiled };
+        let mut rule = Rule {
+            file,
+            family,
+            built_in,
+            messages,
+            explains,
+            is_fed_decisively: false,
+            path,
+            text,
+            compiled,
+        };
         let compile = |clause: &String| match ENVIRONMENT.compile_expression_owned(clause.clone()) {
             Ok(expression) => Ok((clause.clone(), expression)),
             Err(error) => Err(rule.error(clause, describe(&error))),
         };
         rule.compiled =
             rule.clauses().chain(rule.file.for_each.values()).map(compile).collect::<Result<_, _>>()?;
-        // A test checks the built-in rules, which spares each run the cost.
-        if !built_in {
-            rule.check()?;
-        }
         Ok(rule)
     }
 
@@ -75,7 +83,7 @@ impl Rule {
     #[cfg(test)]
     pub fn probe(fields: &str) -> Rule {
         let text = format!("id: probe\nseverity: info\nwhy: A test needs it.\nmessage: Found.\n{fields}");
-        Rule::load("team/probe.yaml".to_owned(), Cow::Owned(text), false).unwrap()
+        Rule::of_team("team/probe.yaml".to_owned(), text).unwrap()
     }
 
     /// Every expression under `applies`, `when` and `cases`.
@@ -104,7 +112,8 @@ impl Rule {
     pub fn decides(&self) -> bool {
         let decides =
             |severity, effect: Option<Effect>| severity == Some(Severity::Error) || effect.is_some();
-        decides(Some(self.file.severity), self.file.effect)
+        self.is_fed_decisively
+            || decides(Some(self.file.severity), self.file.effect)
             || self.file.cases.iter().any(|case| decides(case.severity, case.effect))
     }
 
@@ -126,8 +135,12 @@ impl Rule {
             .for_each(|effect| *effect = Some(Effect::Supports));
     }
 
-    pub fn expression(&self, clause: &str) -> Option<&Expression<'static, 'static>> {
-        self.compiled.get(clause)
+    /// A clause that is not the rule's own is from the catalog, and is compiled only when its line is seen.
+    pub fn evaluate(&self, clause: &str, context: Value) -> Result<Value, minijinja::Error> {
+        match self.compiled.get(clause) {
+            Some(expression) => expression.eval(context),
+            None => ENVIRONMENT.compile_expression_owned(clause.to_owned())?.eval(context),
+        }
     }
 
     pub fn is_from(&self, file: &std::path::Path) -> bool {
@@ -140,7 +153,7 @@ impl Rule {
     }
 
     pub fn tests(&self) -> Result<Vec<RuleTest>, Box<RuleError>> {
-        Ok(parse(&self.path, &self.text, self.text.len())?.tests)
+        Ok(parse_yaml::<RuleFile>(&self.path, &self.text)?.tests)
     }
 
     /// An error that points at `fragment` in the rule's file.

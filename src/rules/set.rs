@@ -1,15 +1,12 @@
 //! The rules in force: the built-in ones, and a team's own.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::{Effect, MessageRole, Rule, RuleError, closest};
+use super::{Catalog, CatalogEntry, Effect, MessageRole, Rule, RuleError, closest, embedded, suggestion};
 use crate::artifacts::log::MessageSet;
 use crate::source::MessageId;
-
-const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
 pub struct RuleSet {
     /// Sorted by id.
@@ -17,8 +14,17 @@ pub struct RuleSet {
     /// Sorted by id.
     pub set_aside: Vec<SetAside>,
     pub messages: MessageSet,
-    /// For each message that a rule declares, in the order of their ids.
-    roles: Vec<MessageRole>,
+    pub catalogs: Vec<Catalog>,
+    /// For each message that a rule or a catalog declares, in the order of their ids.
+    declarations: Vec<Declaration>,
+}
+
+struct Declaration {
+    role: Option<MessageRole>,
+    /// The indices of its catalog and of its entry there.
+    entry: Option<(usize, usize)>,
+    /// The index of the rule that the entry feeds.
+    feeds: Option<usize>,
 }
 
 /// A team's rule that reads a fact or a value that does not exist.
@@ -33,17 +39,20 @@ pub struct SetAside {
 impl RuleSet {
     /// Loads the built-in rules and then `team`, given as path and text. A rule of `team` replaces
     /// a built-in one with the same id, unless `check_facts` finds a fault and it is set aside.
+    /// A catalog replaces the one with the same emitter.
     pub fn load(
         team: Vec<(String, String)>,
         check_facts: impl Fn(&Rule) -> Result<(), Box<RuleError>>,
     ) -> Result<RuleSet, Box<RuleError>> {
-        let built_in: Vec<_> = BUILT_IN
-            .par_iter()
-            .map(|(path, text)| Rule::load((*path).to_owned(), Cow::Borrowed(text), true))
-            .collect();
-        let team = team.into_iter().map(|(path, text)| {
-            Rule::load(path, Cow::Owned(text.trim_start_matches('\u{feff}').to_owned()), false)
-        });
+        let team =
+            team.into_iter().map(|(path, text)| (path, text.trim_start_matches('\u{feff}').to_owned()));
+        let (team_catalogs, team): (Vec<_>, Vec<_>) = team.partition(|(_, text)| Catalog::is_catalog(text));
+        let team = team.into_iter().map(|(path, text)| Rule::of_team(path, text));
+        let (built_in, catalogs) = rayon::join(
+            || embedded::RULES.par_iter().map(Rule::built_in).collect::<Vec<_>>(),
+            || catalogs(team_catalogs),
+        );
+        let catalogs = catalogs?;
         let mut by_id = indexed(built_in)?;
         let mut set_aside = Vec::new();
         for rule in indexed(team)?.into_values() {
@@ -54,22 +63,48 @@ impl RuleSet {
         }
         let closures: Vec<_> =
             by_id.values().map(|rule| explained_by(rule, &by_id, &set_aside)).collect::<Result<_, _>>()?;
-        let (mut specs, mut roles) = (Vec::new(), Vec::new());
+        let (mut specs, mut declarations) = (Vec::new(), Vec::new());
         let mut rules: Vec<Rule> = by_id.into_values().collect();
         for (rule, explains) in rules.iter_mut().zip(closures) {
             rule.explains = explains;
             for (name, spec) in &rule.file.messages {
                 rule.messages.insert(name.clone(), MessageId(MessageSet::FIRST_DECLARED + specs.len()));
                 specs.push(spec.clone());
-                roles.push(rule.role_of(name));
+                declarations.push(Declaration { role: Some(rule.role_of(name)), entry: None, feeds: None });
             }
         }
-        Ok(RuleSet { rules, set_aside, messages: MessageSet::new(specs), roles })
+        for (number, catalog) in catalogs.iter().enumerate() {
+            for (at, entry) in catalog.file.messages.iter().enumerate() {
+                let feeds = rule_fed_by(catalog, entry, &rules)?;
+                let role = entry.role(feeds.map(|rule| &rules[rule]));
+                if let Some(rule) = feeds.filter(|_| role == Some(MessageRole::Deciding)) {
+                    rules[rule].is_fed_decisively = true;
+                }
+                specs.push(catalog.spec(entry));
+                declarations.push(Declaration { role, entry: Some((number, at)), feeds });
+            }
+        }
+        Ok(RuleSet { rules, set_aside, messages: MessageSet::new(specs), catalogs, declarations })
     }
 
-    /// `None` for a message that no rule declares.
+    fn declaration(&self, message: MessageId) -> Option<&Declaration> {
+        self.declarations.get(message.0.checked_sub(MessageSet::FIRST_DECLARED)?)
+    }
+
+    /// `None` for a message that no rule has to account for.
     pub fn role_of(&self, message: MessageId) -> Option<MessageRole> {
-        self.roles.get(message.0.checked_sub(MessageSet::FIRST_DECLARED)?).copied()
+        self.declaration(message)?.role
+    }
+
+    /// A catalogued message's entry.
+    pub fn entry(&self, message: MessageId) -> Option<(&Catalog, &CatalogEntry)> {
+        let (catalog, at) = self.declaration(message)?.entry?;
+        Some((&self.catalogs[catalog], &self.catalogs[catalog].file.messages[at]))
+    }
+
+    /// The index of the rule that a catalogued message feeds.
+    pub fn fed_by(&self, message: MessageId) -> Option<usize> {
+        self.declaration(message)?.feeds
     }
 
     pub fn find(&self, id: &str) -> Option<&Rule> {
@@ -83,6 +118,37 @@ impl RuleSet {
     /// The id that a misspelt or partial one most resembles.
     pub fn closest(&self, id: &str) -> Option<&str> {
         closest(id, self.rules.iter().map(|rule| &rule.file.id[..]))
+    }
+}
+
+/// The built-in catalogs that a team does not replace, and then the team's.
+fn catalogs(team: Vec<(String, String)>) -> Result<Vec<Catalog>, Box<RuleError>> {
+    let team: Vec<Catalog> =
+        team.into_iter().map(|(path, text)| Catalog::of_team(path, text)).collect::<Result<_, _>>()?;
+    let mut all: Vec<Catalog> =
+        embedded::CATALOGS.par_iter().map(Catalog::built_in).collect::<Result<_, _>>()?;
+    all.retain(|built_in| team.iter().all(|own| own.file.emitter != built_in.file.emitter));
+    all.extend(team);
+    Ok(all)
+}
+
+/// The index of the rule that an entry names, among `rules` sorted by id.
+fn rule_fed_by(
+    catalog: &Catalog,
+    entry: &CatalogEntry,
+    rules: &[Rule],
+) -> Result<Option<usize>, Box<RuleError>> {
+    let Some(id) = &entry.rule else { return Ok(None) };
+    match rules.binary_search_by(|rule| rule.file.id.cmp(id)) {
+        Ok(at) if rules[at].file.for_each.values().all(|list| list == "paths") => Ok(Some(at)),
+        // A team may have replaced the rule with one that no message can fire. The line is then left
+        // to the catch-all.
+        Ok(_) if catalog.built_in => Ok(None),
+        Ok(_) => Err(catalog.error(entry, format!("`{id}` repeats over a list, so no message can fire it"))),
+        Err(_) => {
+            let help = suggestion(id, rules.iter().map(|rule| &rule.file.id[..]));
+            Err(catalog.error(entry, format!("there is no rule `{id}`")).with_help(help))
+        }
     }
 }
 

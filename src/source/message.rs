@@ -60,4 +60,56 @@ pub struct MessageSpec {
     /// Whether cuFile logs it only at INFO, DEBUG or TRACE.
     #[serde(default)]
     pub verbose: bool,
+    /// What its entry says, if it comes from the catalog and not from a rule.
+    #[serde(skip)]
+    pub catalogued: Option<Catalogued>,
+}
+
+impl MessageSpec {
+    pub fn class(&self) -> Option<MessageClass> {
+        self.catalogued.as_ref().map(|entry| entry.class)
+    }
+
+    pub fn code(&self) -> Option<u16> {
+        self.catalogued.as_ref()?.code
+    }
+
+    pub fn application(&self) -> Option<&str> {
+        self.catalogued.as_ref()?.application.as_deref()
+    }
+}
+
+/// What scanning and ordering need to know of a catalog's entry.
+#[derive(Debug, Clone)]
+pub struct Catalogued {
+    pub class: MessageClass,
+    /// The number of the `CUfileOpError` that it stands for.
+    pub code: Option<u16>,
+    /// The application that prints it.
+    pub application: Option<String>,
+}
+
+/// What a catalogued message tells.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum MessageClass {
+    /// Something failed.
+    Failure,
+    /// cuFile sends I/O through the CPU.
+    Fallback,
+    /// The application does not call cuFile, or fell back by itself.
+    Bypass,
+    /// It comes after a failure, and gives no reason. Alone it is an unexplained failure.
+    FollowOn,
+    /// It reports nothing, and shows which application runs, or which directory that uses.
+    Notice,
+    /// It reports nothing, whatever else matches the line.
+    Harmless,
+}
+
+impl MessageClass {
+    /// Whether such a message fires a rule.
+    pub fn is_reported(self) -> bool {
+        matches!(self, MessageClass::Failure | MessageClass::Fallback | MessageClass::Bypass)
+    }
 }

@@ -16,7 +16,7 @@ mod version;
 pub use fact::{ArtifactKind, Cited, Fact, Gap, Seen, Standing};
 pub use hop::HopKind;
 pub use mask::{PRINTABLE_VARIABLES, is_printable_variable, is_secret_key, mask};
-pub use message::{LogSource, MessageId, MessageSpec, Stage};
+pub use message::{Catalogued, LogSource, MessageClass, MessageId, MessageSpec, Stage};
 pub(crate) use schema::read_as;
 pub use span::{FileName, Problem, Span};
 pub use storage::{Route, Storage};

@@ -52,7 +52,7 @@ impl Site {
     }
 }
 
-/// Whether a finding speaks for a known failure: its rule declares the message, or it quotes the line.
+/// Whether a finding speaks for a known failure: its rule declares the message or is fed by it, or it quotes the line.
 /// A failure to start needs none, since rules pass over those that another route makes harmless.
 fn is_explained(failure: &Evidence, findings: &[Fired], rules: &RuleSet) -> bool {
     let Some(message) = failure.message.filter(|id| rules.messages.spec(*id).stage > Stage::Startup) else {
@@ -60,6 +60,7 @@ fn is_explained(failure: &Evidence, findings: &[Fired], rules: &RuleSet) -> bool
     };
     findings.iter().any(|finding| {
         rules.rules[finding.rule].messages.values().any(|declared| *declared == message)
+            || rules.fed_by(message) == Some(finding.rule)
             || failure.lines.iter().any(|line| finding.evidence.contains(line))
     })
 }

@@ -8,6 +8,8 @@ fn are_up_to_date() {
         ("docs/rules.md", "rules --format markdown"),
         ("docs/artifacts.md", "generate artifacts"),
         ("docs/facts.md", "generate facts"),
+        ("docs/messages.md", "generate messages"),
+        ("docs/schema/catalog.json", "generate schema catalog"),
         ("docs/schema/report.json", "generate schema report"),
         ("docs/schema/rule.json", "generate schema rule"),
         ("docs/schema/config.json", "generate schema config"),

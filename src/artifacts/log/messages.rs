@@ -76,6 +76,7 @@ impl Known {
             stage: Stage::Startup,
             touches: None,
             verbose: false,
+            catalogued: None,
         };
         match self {
             Known::OtherError => MessageSpec { stage: Stage::Buffer, ..spec(Cufile, &[], None) },
@@ -161,6 +162,11 @@ impl MessageSet {
 
     pub fn specs(&self) -> &[MessageSpec] {
         &self.specs
+    }
+
+    /// The message that stands for a `CUfileOpError`.
+    pub(super) fn with_code(&self, code: u16) -> Option<MessageId> {
+        self.specs.iter().position(|spec| spec.code() == Some(code)).map(MessageId)
     }
 
     /// Unicode classes make a pattern some thirty times slower to compile, and logs are ASCII.

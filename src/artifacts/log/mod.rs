@@ -3,6 +3,7 @@
 //! Logs can be gigabytes, so a log is not kept. One scan finds the declared messages and keeps
 //! a count and the first and last line of each, for each run.
 
+mod codes;
 mod complaint;
 mod console;
 mod entry;
@@ -22,5 +23,6 @@ pub use failure::direction_in;
 pub use messages::{Known, MessageSet};
 pub use model::{ConsoleLog, CufileLog, Hits, KernelLog, Log, Run};
 pub(super) use scan::read_section;
+pub use scan::recognise;
 pub use stream::Stream;
 pub use stretch::{Kind, Stretch, is_mostly_log, stretches};

@@ -1,15 +1,17 @@
 //! Matches lines against the declared messages.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::codes::codes_in;
 use super::runs::{Fields, Hit, Runs};
 use super::{ConsoleLog, CufileLog, Entry, KernelLog, Known, Log, MessageSet, failure, prose};
 use crate::artifacts::gds::Direction;
 use crate::artifacts::{Reader, tokens};
 use crate::sections::{Line, Section};
-use crate::source::{FileName, LogSource, mask};
+use crate::source::{FileName, LogSource, MessageClass, MessageId, mask};
 
 /// How many lines a message can have been wrapped over, after its first.
 const MAX_WRAPPED: usize = 3;
@@ -64,21 +66,48 @@ impl<'a> Scanner<'a> {
         hits
     }
 
-    pub fn record<'l>(&mut self, entry: &Entry, line: u64, raw: &'l str, mut hits: Vec<Hit<'l>>) {
-        let is_unmatched = hits.iter().all(|hit| hit.message == Known::ProcessStart.id());
-        if let Some(known) = is_unmatched.then(|| failure::reported_by(entry)).flatten() {
+    /// What a line comes to, given the messages that matched it. A harmless one overrules all others,
+    /// a failure's code adds its meaning, and the catch-all takes a failure that is left with none.
+    fn settled<'l>(&self, entry: &Entry, line: u64, raw: &'l str, mut hits: Vec<Hit<'l>>) -> Vec<Hit<'l>> {
+        let spec = |hit: &Hit| self.messages.spec(hit.message);
+        if hits.iter().any(|hit| spec(hit).class() == Some(MessageClass::Harmless)) {
+            hits.retain(|hit| {
+                spec(hit).class() == Some(MessageClass::Harmless)
+                    || hit.message.0 < MessageSet::FIRST_DECLARED
+            });
+            return hits;
+        }
+        let is_unmatched = hits.iter().all(|hit| {
+            hit.message == Known::ProcessStart.id() || spec(hit).class() == Some(MessageClass::Notice)
+        });
+        let catch_all = is_unmatched.then(|| failure::reported_by(entry)).flatten();
+        let may_have_code =
+            entry.source != Some(LogSource::Kernel) && hits.iter().all(|hit| spec(hit).code().is_none());
+        let is_failure = || {
+            catch_all.is_some()
+                || hits.iter().any(|hit| {
+                    spec(hit).class() == Some(MessageClass::Failure) && spec(hit).application().is_some()
+                })
+                || failure::reported_by(entry).is_some()
+        };
+        let coded =
+            codes_in(entry.message).filter(|_| may_have_code).find_map(|code| self.messages.with_code(code));
+        if let Some(message) = coded.filter(|_| is_failure()) {
+            hits.push(Hit { message, text: "", fields: Fields::new(), line, raw });
+        } else if let Some(known) = catch_all {
             // Numbers differ between repeats of one error, so they are left out of its identity.
             // The direction may be a number too, and has to tell two errors apart.
             let direction = failure::direction_in(entry.message).map_or("", Direction::word).to_owned();
             let shape = mask(entry.message).chars().filter(|c| !c.is_ascii_digit()).take(60).collect();
-            hits.push(Hit {
-                message: known.id(),
-                text: "",
-                fields: vec![("shape".into(), shape), ("direction".into(), direction)],
-                line,
-                raw,
-            });
+            let fields = vec![("shape".into(), shape), ("direction".into(), direction)];
+            hits.push(Hit { message: known.id(), text: "", fields, line, raw });
         }
+        hits
+    }
+
+    pub fn record<'l>(&mut self, entry: &Entry, line: u64, raw: &'l str, hits: Vec<Hit<'l>>) {
+        let mut hits = self.settled(entry, line, raw, hits);
+        hits.retain(|hit| self.messages.spec(hit.message).class() != Some(MessageClass::Harmless));
         let declared = hits.first().map(|hit| self.messages.spec(hit.message).from);
         let runs = match entry.source.or(declared) {
             None => return,
@@ -115,6 +144,17 @@ impl<'a> Scanner<'a> {
             out.emit_lines(ConsoleLog(log), first, last);
         }
     }
+}
+
+/// The messages that one line comes to, each with its captures. A person may ask about just a part
+/// of a line, so one that matches nothing as it stands is tried under each kind of header.
+pub fn recognise(line: &str, messages: &MessageSet) -> Vec<(MessageId, BTreeMap<String, String>)> {
+    let (scanner, entry) = (Scanner::new(&FileName::from(""), messages), Entry::parse(line));
+    let sources =
+        [entry.source, entry.source.or(Some(LogSource::Cufile)), entry.source.or(Some(LogSource::Kernel))];
+    let mut tries = sources.into_iter().map(|source| scanner.hits(&Entry { source, ..entry }, 1, line));
+    let hits = scanner.settled(&entry, 1, line, tries.find(|hits| !hits.is_empty()).unwrap_or_default());
+    hits.into_iter().map(|hit| (hit.message, hit.fields.into_iter().collect())).collect()
 }
 
 fn captures(regex: &regex::bytes::Regex, message: &str) -> Option<Fields> {

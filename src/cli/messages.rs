@@ -1,0 +1,131 @@
+//! What the message catalog says: `gdsdoctor explain CODE`, `explain LINE` and the generated page.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use crate::artifacts::log::{Known, recognise};
+use crate::rules::{Catalog, CatalogEntry, Rule, RuleSet, filled};
+use crate::source::{MessageClass, MessageId};
+
+/// What a cuFile error code or a logged line means, if anything knows.
+pub fn explain(query: &str, rules: &RuleSet) -> Option<String> {
+    let entries = || {
+        rules
+            .catalogs
+            .iter()
+            .flat_map(|catalog| catalog.file.messages.iter().map(move |entry| (catalog, entry)))
+    };
+    if let Ok(code) = query.trim().trim_start_matches('-').parse::<u16>() {
+        let (catalog, entry) = entries().find(|(_, entry)| entry.code == Some(code))?;
+        return Some(about_entry(catalog, entry, &BTreeMap::new(), rules));
+    }
+    let mut answers: Vec<String> = Vec::new();
+    for (message, fields) in query.lines().flat_map(|line| recognise(line, &rules.messages)) {
+        let answer = match rules.entry(message) {
+            Some((catalog, entry)) => Some(about_entry(catalog, entry, &fields, rules)),
+            None => about_declared(message, rules),
+        };
+        answers.extend(answer.filter(|answer| !answers.contains(answer)));
+    }
+    (!answers.is_empty()).then(|| answers.join("\n"))
+}
+
+fn class_in_words(class: MessageClass) -> &'static str {
+    match class {
+        MessageClass::Failure => "a failure",
+        MessageClass::Fallback => "a fallback to the CPU",
+        MessageClass::Bypass => "the application does not use cuFile",
+        MessageClass::FollowOn => "it follows another failure",
+        MessageClass::Notice | MessageClass::Harmless => "harmless",
+    }
+}
+
+fn wrapped(text: &str) -> String {
+    textwrap::fill(text, 100)
+}
+
+fn about_entry(
+    catalog: &Catalog,
+    entry: &CatalogEntry,
+    fields: &BTreeMap<String, String>,
+    rules: &RuleSet,
+) -> String {
+    let title = match entry.code {
+        Some(code) => format!("cuFile error {code}: {}", entry.text.join(", ")),
+        None => format!("{}: {}", catalog.program(), class_in_words(entry.class)),
+    };
+    let mut text = format!("# {title}\n\n{}\n", wrapped(&filled(&entry.means, fields)));
+    if let Some(next) = &entry.next {
+        let _ = writeln!(text, "\n{}", wrapped(&format!("Next: {}", filled(next, fields))));
+    }
+    if let Some(run) = &entry.run {
+        let _ = writeln!(text, "\n{}", textwrap::indent(run.trim_end(), "    "));
+    }
+    if let Some(versions) = &entry.versions {
+        let _ = writeln!(text, "\nPrinted by: {versions}");
+    }
+    if let Some(rule) = entry.rule.as_ref().and_then(|id| rules.find(id)) {
+        let _ = writeln!(text, "\n{}", pointer_to(rule));
+    }
+    text
+}
+
+fn pointer_to(rule: &Rule) -> String {
+    format!("`gdsdoctor explain {}` describes the rule that reports it.", rule.file.id)
+}
+
+/// What is known of a message that a rule declares itself, or that only the catch-all took.
+fn about_declared(message: MessageId, rules: &RuleSet) -> Option<String> {
+    if Known::is_catch_all(message) || message == Known::Volume.id() {
+        let text = "It reports a failure or a fallback of cuFile or nvidia-fs, and does not give a reason that is \
+            known. `gdsdoctor analyze` on the whole log may find one in the lines before it.";
+        return Some(format!("# An unexplained failure\n\n{}\n", wrapped(text)));
+    }
+    let rule = rules.rules.iter().find(|rule| rule.messages.values().any(|declared| *declared == message))?;
+    Some(format!("# {}\n\n{}\n\n{}\n", rule.file.title, wrapped(rule.file.why.trim()), pointer_to(rule)))
+}
+
+fn cell(text: &str) -> String {
+    text.replace('|', "\\|")
+}
+
+fn fragments(texts: &[String]) -> String {
+    let quoted = texts
+        .iter()
+        .map(|text| if text.contains('`') { format!("`` {text} ``") } else { format!("`{}`", text.trim()) });
+    cell(&quoted.collect::<Vec<_>>().join("<br>"))
+}
+
+fn link(id: &str) -> String {
+    format!("[{id}](rules.md#{id})")
+}
+
+/// The reference of every known message, in Markdown.
+pub fn reference(rules: &RuleSet) -> String {
+    let mut text = "# Messages\n\n\
+        This page is the output of `gdsdoctor generate messages`. `gdsdoctor explain 'A LOGGED LINE'` and\n\
+        `gdsdoctor explain CODE` answer from the same catalog. A word in capitals stands for a value from the line.\n"
+        .to_owned();
+    for catalog in &rules.catalogs {
+        let _ = writeln!(text, "\n## {}\n\nRead from: {}\n", catalog.file.emitter, catalog.file.read.trim());
+        text += "| Message | Meaning | Reported as |\n|---|---|---|\n";
+        for entry in &catalog.file.messages {
+            let code = entry.code.map_or(String::new(), |code| format!("{code}<br>"));
+            let sentences = [Some(&entry.means), entry.next.as_ref()].into_iter().flatten();
+            let meaning: Vec<String> = sentences.map(|sentence| filled(sentence, &BTreeMap::new())).collect();
+            let outcome = entry.rule.as_deref().map_or(class_in_words(entry.class).to_owned(), link);
+            let _ = writeln!(
+                text,
+                "| {code}{} | {} | {outcome} |",
+                fragments(&entry.text),
+                cell(&meaning.join(" "))
+            );
+        }
+    }
+    text += "\n## Messages that rules declare\n\n| Message | Finding | Rule |\n|---|---|---|\n";
+    for rule in rules.rules.iter().filter(|rule| !rule.messages.is_empty()) {
+        let texts: Vec<String> = rule.file.messages.values().flat_map(|spec| spec.text.clone()).collect();
+        let _ = writeln!(text, "| {} | {} | {} |", fragments(&texts), rule.file.title, link(&rule.file.id));
+    }
+    text
+}

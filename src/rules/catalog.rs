@@ -1,0 +1,196 @@
+//! The message catalog: what each line that a program can print means, and the rule that it feeds.
+//! The comments on the two file types are also the descriptions in their JSON Schema.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::embedded::{Embedded, parse_yaml};
+use super::{Condition, Effect, MessageRole, Rule, RuleError, Severity, form};
+use crate::source::{Catalogued, LogSource, MessageClass, MessageSpec, Stage, Storage};
+
+/// The messages of one program.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CatalogFile {
+    /// The program's usual name, and after a comma the topic, if it has several files.
+    pub emitter: String,
+    /// The release and the files that the messages were read from.
+    pub read: String,
+    /// Whether the program is an application that may call cuFile, and so a hop of the data path.
+    #[serde(default)]
+    pub application: bool,
+    /// Who writes the messages, unless an entry says otherwise.
+    pub from: LogSource,
+    /// A word that each message holds, unless an entry gives another. It speeds up large logs.
+    pub driver: Option<String>,
+    pub messages: Vec<CatalogEntry>,
+}
+
+/// One message, or several with the same meaning.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CatalogEntry {
+    /// Literal fragments. The line must hold one of them.
+    pub text: Vec<String>,
+    /// A regular expression that the message must match too. `means` and `next` can use its named
+    /// groups as `{name}`. One named `file` or `device` marks that as used by cuFile.
+    pub regex: Option<String>,
+    pub class: MessageClass,
+    /// The rule that a failure, a fallback or a bypass fires.
+    pub rule: Option<String>,
+    pub from: Option<LogSource>,
+    pub driver: Option<String>,
+    /// When the message can be logged, which decides what makes it history.
+    #[serde(default)]
+    pub stage: Stage,
+    /// The storage that the message shows in use.
+    pub touches: Option<Storage>,
+    /// Whether cuFile logs it only at INFO, DEBUG or TRACE.
+    #[serde(default)]
+    pub verbose: bool,
+    /// The finding's severity, in place of the rule's.
+    pub severity: Option<Severity>,
+    /// What the finding does to the verdict, in place of the rule's effect.
+    pub effect: Option<Effect>,
+    /// Clauses that must all be true as well.
+    #[serde(default)]
+    pub when: Vec<Condition>,
+    /// The releases that print it.
+    pub versions: Option<String>,
+    /// The number of a `CUfileOpError`. It matches in any line that reports a failure of cuFile.
+    pub code: Option<u16>,
+    /// What it means, in a sentence or two. This is the finding's message.
+    pub means: String,
+    /// What to do or to look at next, in place of the rule's fix.
+    pub next: Option<String>,
+    /// The commands that go with `next`.
+    pub run: Option<String>,
+    /// A line in the real format, which `gdsdoctor test` tries.
+    pub example: String,
+    /// What the example needs beside it for the rule to apply.
+    pub beside: Option<String>,
+}
+
+pub struct Catalog {
+    pub file: CatalogFile,
+    pub built_in: bool,
+    path: String,
+    text: Cow<'static, str>,
+}
+
+impl Catalog {
+    /// Whether a team's YAML file is a catalog, and not a rule.
+    pub fn is_catalog(text: &str) -> bool {
+        text.lines().any(|line| line.starts_with("emitter:"))
+            && !text.lines().any(|line| line.starts_with("id:"))
+    }
+
+    pub(super) fn built_in(embedded: &Embedded) -> Result<Catalog, Box<RuleError>> {
+        let (path, text) = (embedded.path.to_owned(), Cow::Borrowed(embedded.text));
+        Ok(Catalog { file: embedded.parse()?, built_in: true, path, text })
+    }
+
+    pub(super) fn of_team(path: String, text: String) -> Result<Catalog, Box<RuleError>> {
+        let catalog =
+            Catalog { file: parse_yaml(&path, &text)?, built_in: false, path, text: Cow::Owned(text) };
+        catalog.check()?;
+        Ok(catalog)
+    }
+
+    /// The checks that need no other file. A test makes them for the built-in catalogs.
+    pub fn check(&self) -> Result<(), Box<RuleError>> {
+        for entry in &self.file.messages {
+            form::check_message(&self.spec(entry)).map_err(|(_, reason)| self.error(entry, reason))?;
+            if entry.class.is_reported() != entry.rule.is_some() {
+                return Err(self.error(
+                    entry,
+                    "a failure, a fallback or a bypass names a `rule`, and no other class does",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// The program's name, without the topic.
+    pub fn program(&self) -> &str {
+        self.file.emitter.split(',').next().unwrap_or_default()
+    }
+
+    pub fn is_from(&self, file: &std::path::Path) -> bool {
+        !self.built_in && std::path::Path::new(&self.path) == file
+    }
+
+    /// What the scanner looks for.
+    pub(super) fn spec(&self, entry: &CatalogEntry) -> MessageSpec {
+        let application = self.file.application.then(|| self.program().to_owned());
+        MessageSpec {
+            from: entry.from.unwrap_or(self.file.from),
+            text: entry.text.clone(),
+            regex: entry.regex.clone(),
+            driver: entry.driver.clone().or(self.file.driver.clone()),
+            // A test that goes direct shows nothing about an application that does not call cuFile.
+            stage: if entry.class == MessageClass::Bypass { Stage::Uptime } else { entry.stage },
+            touches: entry.touches,
+            verbose: entry.verbose,
+            catalogued: Some(Catalogued { class: entry.class, code: entry.code, application }),
+        }
+    }
+
+    /// An error that points at an entry.
+    pub fn error(&self, entry: &CatalogEntry, reason: impl Into<String>) -> Box<RuleError> {
+        RuleError::at_text(&self.path, &self.text, entry.text.first().map_or("text:", |text| text), reason)
+    }
+}
+
+impl CatalogEntry {
+    /// The severity of the finding that it gives `rule`.
+    pub fn severity_in(&self, rule: &Rule) -> Severity {
+        self.severity.unwrap_or(rule.file.severity)
+    }
+
+    /// `None` for a message that nothing has to account for.
+    pub(super) fn role(&self, rule: Option<&Rule>) -> Option<MessageRole> {
+        let decides = |rule: &Rule| {
+            self.severity_in(rule) == Severity::Error || self.effect.or(rule.file.effect).is_some()
+        };
+        match rule {
+            Some(rule) if decides(rule) => Some(MessageRole::Deciding),
+            Some(_) => Some(MessageRole::Noted),
+            None => (self.class == MessageClass::FollowOn || self.class.is_reported())
+                .then_some(MessageRole::FollowOn),
+        }
+    }
+}
+
+/// A sentence of the catalog with each `{name}` replaced. One that was not captured reads `NAME`.
+pub fn filled(sentence: &str, fields: &BTreeMap<String, String>) -> String {
+    let mut parts = sentence.split('{');
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let is_name =
+            |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || c == '_');
+        text += &match part.split_once('}').filter(|(name, _)| is_name(name)) {
+            Some((name, rest)) => {
+                fields.get(name).filter(|value| !value.is_empty()).map_or(name.to_uppercase(), String::clone)
+                    + rest
+            }
+            None => format!("{{{part}"),
+        };
+    }
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_capture_is_inserted_as_text() {
+        let fields = [("file".to_owned(), "/a/{mode}".to_owned())].into();
+        assert_eq!(
+            super::filled("{file} is {mode}: `{\"a\": 1}`", &fields),
+            "/a/{mode} is MODE: `{\"a\": 1}`"
+        );
+    }
+}
