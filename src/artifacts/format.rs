@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Reader;
 use crate::sections::{Place, Section, Step};
-use crate::source::{ArtifactKind, FileName, Timestamp};
+use crate::source::{ArtifactKind, FileName, Timestamp, is_printable_variable};
 
 /// A kind of artifact. The implementing type is its model.
 pub trait Format: Serialize + Send + Sync + 'static {
@@ -30,7 +30,7 @@ pub struct Info {
     /// Literals that make a section worth parsing.
     pub markers: &'static [&'static str],
     /// Commands that print it: a program, a program and a word (`lfs df`), or the end of a
-    /// file's path (`/proc/modules`), or `*` and a part of any word. Their output is parsed even
+    /// file's path (`/proc/modules`), or `*` and a part of any word, or `=` for one with a variable in front. Their output is parsed even
     /// when it is empty.
     pub asked_by: &'static [&'static str],
     /// What the collector runs. A report that lacks the artifact asks for the first.
@@ -99,6 +99,7 @@ impl Info {
                 let mut words = step.argv.iter().chain(step.filters.iter().flatten()).chain(&step.output);
                 words.any(|word| word.contains(&request[1..]))
             }
+            None if request == "=" => step.env.iter().any(|(name, _)| is_printable_variable(name)),
             None if request.contains('/') => step.reads(request),
             None => step.program() == request,
         };

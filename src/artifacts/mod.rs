@@ -9,6 +9,7 @@ mod reader;
 mod registry;
 mod transcript;
 
+pub mod applications;
 pub mod bench;
 pub mod clients;
 pub mod gds;

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use super::literals::Literals;
 use super::{
-    Format, Info, Reader, bench, clients, gds, glued, host, k8s, log, lustre, manifest, mounts, net, nfs, pci,
+    Format, Info, Reader, applications, bench, clients, gds, glued, host, k8s, log, lustre, manifest, mounts,
+    net, nfs, pci,
 };
 use crate::sections::Section;
 use crate::source::ArtifactKind;
@@ -48,6 +49,8 @@ pub static FORMATS: &[Registered] = &[
     entry::<gds::GdsStats>(),
     entry::<gds::Gdscheck>(),
     entry::<gds::Gdsio>(),
+    entry::<applications::ApplicationSettings>(),
+    entry::<applications::ApplicationVersions>(),
     entry::<nfs::Mountstats>(),
     entry::<nfs::MultipathClient>(),
     entry::<nfs::Connections>(),

@@ -107,9 +107,11 @@ fn hops(
         hops.push(hop(HopKind::Gpu, gpu));
     }
     let through = route.map(Route::label).or(cause.map(|_| "no direct route")).map(str::to_owned);
+    let applications = Vec::from_iter(judged.scope.applications.names.iter().map(String::as_str));
     let software = [
         Some(hop(HopKind::Route, through)),
         judged.scope.is_container.then(|| hop(HopKind::Container, judged.scope.id.name().map(str::to_owned))),
+        (!applications.is_empty()).then(|| hop(HopKind::Application, Some(applications.join(", ")))),
     ];
     hops.splice(hops.len() - 1..hops.len() - 1, software.into_iter().flatten());
     // A line that lacks the rule's hop is marked at the nearest one that every line has.

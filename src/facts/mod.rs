@@ -3,6 +3,7 @@
 //!
 //! Invariant: this module does no I/O, decides no verdict and words no message.
 
+mod applications;
 pub mod config;
 mod config_file;
 mod container;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::applications::Applications;
 use super::config::Config;
 use super::container::{self, ContainerFacts};
 use super::counters::Counters;
@@ -48,6 +49,8 @@ pub struct Scope {
     pub gdscheck: GdscheckFacts,
     /// cuFile's effective settings.
     pub config: Config,
+    /// The applications that may call cuFile.
+    pub applications: Applications,
     /// The nvidia-fs counters, which are node-wide.
     pub counters: Counters,
     /// The device nodes that it can see.
@@ -153,6 +156,12 @@ impl Scope {
                 mounts: &survey.mounts,
                 paths: &paths,
             }),
+            applications: Applications::new(
+                &survey.applications,
+                &survey.occurrences,
+                survey.messages,
+                &devices.udev,
+            ),
             counters: weighed.counters,
             container: Fact::plain(container),
             oddities: Vec::new(),

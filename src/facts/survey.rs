@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::applications::Setup;
 use super::config::Config;
 use super::gds_tests::{self, GdsTest};
 use super::history::{Logs, Occurrence};
@@ -35,6 +36,8 @@ pub struct Survey<'a> {
     pub config: Config,
     pub rows: Rows,
     pub mounts: Mounts,
+    pub applications: Setup,
+    pub messages: &'a MessageSet,
     pub tests: Vec<GdsTest<'a>>,
     pub occurrences: Vec<Occurrence<'a>>,
     /// There is always at least one of interest.
@@ -42,7 +45,7 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(located: &'a Located<'a>, site: &SiteWide) -> Survey<'a> {
+    pub fn new(located: &'a Located<'a>, site: &SiteWide<'a>) -> Survey<'a> {
         let Located { id, local, on_node, cluster, .. } = *located;
         let spec = container::spec(id, cluster);
         let platform = Platform::new(local);
@@ -60,6 +63,7 @@ impl<'a> Survey<'a> {
             !located.hosts_containers || mounts.resolve(path).is_some_and(|mount| mount.target != "/")
         };
         let given: Vec<String> = site.given.iter().filter(is_here).cloned().collect();
+        let applications = Setup::new(local, spec.map(|(_, container)| container));
         let targets = targets::choose(&targets::Clues {
             local,
             mounts: &mounts,
@@ -68,9 +72,21 @@ impl<'a> Survey<'a> {
             occurrences: &occurrences,
             rows: &rows,
             given: &given,
+            directories: &applications.directories(),
             rdma_points: &site.rdma_points,
         });
-        Survey { located, platform, config, rows, mounts, tests, occurrences, targets }
+        Survey {
+            located,
+            platform,
+            config,
+            rows,
+            mounts,
+            applications,
+            messages: site.messages,
+            tests,
+            occurrences,
+            targets,
+        }
     }
 
     pub fn config_history(&self) -> ConfigHistory<'a> {

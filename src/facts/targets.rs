@@ -115,6 +115,8 @@ pub struct Clues<'a> {
     pub occurrences: &'a [Occurrence<'a>],
     pub rows: &'a Rows,
     pub given: &'a [String],
+    /// The directories that an application is set to give to cuFile.
+    pub directories: &'a [Seen<String>],
     /// The mount points that some node of the site mounts over RDMA.
     pub rdma_points: &'a BTreeSet<String>,
 }
@@ -255,6 +257,7 @@ fn mark_touched(targets: &mut Vec<Target>, clues: &Clues) {
     let paths = used
         .clone()
         .chain(checked)
+        .chain(clues.directories)
         .map(|path| &path.value)
         .chain(logged().filter_map(|logged| logged.file.as_ref()));
     for path in paths.filter(|path| path.starts_with('/')).collect::<BTreeSet<_>>() {
@@ -262,8 +265,12 @@ fn mark_touched(targets: &mut Vec<Target>, clues: &Clues) {
     }
     // Where the path alone tells the storage, the command that names it is the evidence.
     for target in targets.iter_mut().filter(|target| target.storage.is_some() && target.spans.is_empty()) {
-        target.spans =
-            Vec::from_iter(used.clone().find(|path| target.holds(path)).map(|path| path.span.clone()));
+        target.spans = Vec::from_iter(
+            used.clone()
+                .chain(clues.directories)
+                .find(|path| target.holds(path))
+                .map(|path| path.span.clone()),
+        );
     }
     for logged in logged() {
         if let Some(mount) = logged.device.as_ref().and_then(|device| clues.mounts.of_device(device)) {

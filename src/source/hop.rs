@@ -23,6 +23,8 @@ pub enum HopKind {
     Route,
     /// What a container is given of its node.
     Container,
+    /// The program that has to call cuFile.
+    Application,
     /// The GPU.
     #[serde(rename = "GPU")]
     Gpu,

@@ -33,11 +33,27 @@ impl Format for Environment {
     const INFO: &'static Info = &Info {
         name: "env",
         title: "Environment variables on the allow-list",
-        markers: &["CUFILE_", "NVIDIA_", "KVIKIO_", "ENROOT_", "PATH="],
-        asked_by: &["env", "printenv", "export", "unset", "gdsio", "gdscheck", "gdscheck.py"],
-        probes: &[Probe::everywhere(
-            "env | grep -E '^(NVIDIA_(GDS|MOFED)|KVIKIO_COMPAT_MODE|CUFILE_(ALLOW|FORCE|ENV|LOG|USE)_?[A-Z0-9_]*)='",
-        )],
+        markers: &[
+            "CUFILE_",
+            "NVIDIA_",
+            "KVIKIO_",
+            "ENROOT_",
+            "PATH=",
+            "LIBCUDF_",
+            "LMCACHE_",
+            "DYN_KVBM_",
+            "FLEXKV_",
+            "INSTANTTENSOR_",
+        ],
+        asked_by: &["env", "printenv", "export", "unset", "gdsio", "gdscheck", "gdscheck.py", "="],
+        probes: &[
+            Probe::everywhere(
+                "env | grep -E '^(NVIDIA_(GDS|MOFED)|KVIKIO_COMPAT_MODE|CUFILE_(ALLOW|FORCE|ENV|LOG|USE)_?[A-Z0-9_]*)='",
+            ),
+            Probe::everywhere(
+                "env | grep -E '^(LIBCUDF_(CUFILE_POLICY|MMAP_ENABLED)|LMCACHE_(GDS_PATH|USE_GDS)|DYN_KVBM_DISK_(CACHE_DIR|DISABLE_O_DIRECT)|FLEXKV_(ENABLE_GDS|SSD_CACHE_DIR)|INSTANTTENSOR_(BACKEND|USE_CUFILE))='",
+            ),
+        ],
         checked: Checked::SyntheticOnly,
         ..Info::DEFAULT
     };

@@ -2,6 +2,7 @@
 
 use super::tree::{Citer, Node};
 use super::{Container, Engine, Form, Volume, VolumeMount, VolumeSource, Workload};
+use crate::artifacts::applications::{Setting, settings_in};
 use crate::source::Seen;
 
 pub fn read(object: &Node, kind: &str, whole: bool, citer: &mut Citer) {
@@ -80,6 +81,7 @@ fn container(node: &Node, citer: &mut Citer) -> Container {
         gpu: gpu.map(|resource| citer.span(resource)),
         privileged: citer.parsed(node, "securityContext.privileged"),
         capabilities: citer.strings(node, "securityContext.capabilities.add"),
+        settings: application_settings(node, citer),
         user: citer.parsed(node, "securityContext.runAsUser"),
         ..Container::default()
     };
@@ -114,6 +116,25 @@ fn container(node: &Node, citer: &mut Citer) -> Container {
         }
     }
     container
+}
+
+/// The settings among a container's arguments. A flag and its value are often two of those.
+fn application_settings(container: &Node, citer: &mut Citer) -> Vec<Seen<Setting>> {
+    let arguments: Vec<&Node> = container.list("command").iter().chain(container.list("args")).collect();
+    let line = arguments
+        .iter()
+        .map(|argument| argument.value())
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace(['\n', '\\'], " ");
+    let around = format!("{line} {}", container.text("image").unwrap_or_default()).to_ascii_lowercase();
+    let cite = |(setting, words): (Setting, &str)| {
+        let argument = arguments.iter().find(|argument| argument.value().contains(setting.name))?;
+        let line = citer.lines_from(argument).iter().find(|line| line.text.contains(setting.name))?;
+        let words = if line.text.contains(words) { words } else { setting.name };
+        Some(Seen { value: setting, span: citer.out.quote(line.number, &format!("…{words}…")) })
+    };
+    settings_in(&line, &around).into_iter().filter_map(cite).collect()
 }
 
 fn volume(node: &Node, pod: &str, citer: &mut Citer) -> Option<Seen<Volume>> {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::artifacts::applications::Setting;
 use crate::artifacts::host::Variable;
 use crate::artifacts::{Format, Info, Probe};
 use crate::sections::Runtime;
@@ -69,6 +70,8 @@ pub struct Container {
     pub other_variables: Vec<String>,
     /// ConfigMaps that variables come from. `None` stands for a source that cannot be followed.
     pub variables_from: Vec<Option<String>>,
+    /// An application's settings among its arguments. The others are never kept.
+    pub settings: Vec<Seen<Setting>>,
     pub privileged: Option<Seen<bool>>,
     pub capabilities: Vec<Seen<String>>,
     pub user: Option<Seen<u64>>,
