@@ -40,9 +40,9 @@ tests:
     expect: quiet
   - name: the log names the driver
     input: |
-      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:11 cuFile support has been disabled for module: rpcrdma
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:11 cuFile support has been disabled for module: nvme
     expect: error
-    says: "`denylist.drivers` in its cufile.json lists rpcrdma"
+    says: "`denylist.drivers` in its cufile.json lists nvme"
   - name: the log names the mount's list
     input: |
       03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:11 cuFile support has been disabled for current-mount
@@ -59,4 +59,9 @@ tests:
       nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,mountproto=tcp,addr=192.0.2.9)
       NVMe : Unsupported (Disabled)
       NFS  : Supported
+    expect: quiet
+  - name: the list of drivers has no effect on NFS
+    files:
+      mounts.txt: "nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,mountproto=tcp,addr=192.0.2.9)\n"
+      cufile.json: '{"denylist": {"drivers": ["rpcrdma"]}}'
     expect: quiet

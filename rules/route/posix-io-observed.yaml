@@ -63,3 +63,10 @@ tests:
   - name: none
     input: "GPU 0 Read: bw=2 n=100 posix=0 unalign=0 err=0 MiB=90\n"
     expect: quiet
+  - name: batch entries that went through libaio
+    input: |
+      cuFile STATS VERSION : 10
+      PosixBatchEnqueued: ok = 0 err = 0
+      AioBatchNumEntriesSubmitted: ok = 16 err = 0
+    expect: error
+    says: 16 of 16

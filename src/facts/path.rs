@@ -172,6 +172,8 @@ fn is_denied(entry: &DenyEntry, target: &Target) -> bool {
         DenyKind::Devices => mount.is_some_and(|mount| {
             mount.source.trim_start_matches("/dev/") == entry.name.trim_start_matches("/dev/")
         }),
+        // The list is checked against a file's block device, so naming rpcrdma does nothing.
+        DenyKind::Drivers if target.storage == Some(Storage::Nfs) => false,
         DenyKind::Drivers => target.storage.is_some() && target.storage == Storage::of_driver(&entry.name),
     }
 }

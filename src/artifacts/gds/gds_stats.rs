@@ -48,7 +48,7 @@ pub enum Call {
     Batch,
     /// Batch entries that were queued for a direct route.
     DirectEntries,
-    /// Batch entries that were queued for POSIX I/O.
+    /// Batch entries that were queued for I/O through the CPU.
     PosixEntries,
 }
 
@@ -70,7 +70,7 @@ impl Format for GdsStats {
     const INFO: &'static Info = &Info {
         name: "gds-stats",
         title: "gds_stats -l 1 to 3, also as dumped into cufile.log",
-        markers: &["STATS VERSION", "posix=", "GLOBAL STATS", "Read: bw=", "PosixBatch"],
+        markers: &["STATS VERSION", "posix=", "GLOBAL STATS", "Read: bw=", "PosixBatch", "BatchNumEntries"],
         asked_by: &["gds_stats"],
         probes: &[Probe::by_hand("/usr/local/cuda/gds/tools/gds_stats -p PID -l 3")],
         ..Info::DEFAULT
@@ -154,6 +154,8 @@ fn calls(text: &str) -> Option<Calls> {
         "BatchSetup" | "BatchSubmit" | "BatchComplete" => Call::Batch,
         "BatchEnqueued" | "BatchProcessed" => Call::DirectEntries,
         "PosixBatchEnqueued" | "PosixBatchProcessed" => Call::PosixEntries,
+        // Aligned entries that fall back go through libaio or io_uring, and raise no POSIX count.
+        "AioBatchNumEntriesSubmitted" | "IouringBatchNumEntriesSubmitted" => Call::PosixEntries,
         _ => return None,
     };
     Some(Calls {
