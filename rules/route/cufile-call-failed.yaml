@@ -1,0 +1,20 @@
+id: cufile-call-failed
+title: cuFile could not start or complete a call
+severity: error
+symptom: true
+# Only the message catalog fires this rule.
+when: ["false"]
+message: cuFile failed, and the line does not show the cause.
+why: The application gets only a code. The reason is usually in cufile.log, in the directory that the application ran in.
+who: Application owner
+fix: Run the job again with a new log at DEBUG, and send that log with the kernel's messages and the output of `gdscheck -p`.
+run: CUFILE_LOGGING_LEVEL=DEBUG CUFILE_LOGFILE_PATH=/tmp/cufile-debug.log YOUR_APPLICATION
+check: A new run logs none of the quoted lines.
+tests:
+  - name: the library does not start
+    input: "loader: cuFileDriverOpen failed: CU_FILE_NVFS_SETUP_ERROR\n"
+    expect: error
+    verdict: blocked
+  - name: another library's words
+    input: "loader: CUDA Driver API error in the decoder\n"
+    expect: quiet
