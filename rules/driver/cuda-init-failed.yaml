@@ -2,12 +2,20 @@ id: cuda-init-failed
 title: CUDA did not start
 severity: error
 depth: 7
-explains: [compat-mode-active, nvidia-fs-not-loaded]
+# Without a GPU, nothing that cuFile goes on to say of the storage is worth acting on.
+explains:
+  [compat-mode-active, nvidia-fs-not-loaded, cufile-call-failed, gpu-pin-failed, p2pdma-unavailable, userspace-rdma-unavailable,
+   rpcrdma-hooks-missing, lustre-hooks-missing, beegfs-hooks-missing, block-device-unsupported, ext4-data-ordered-missing,
+   filesystem-unsupported, udev-data-missing]
 messages:
   init:
     from: console
     text: ["cuInit Failed", "Cuda version not Supported", "Failed to get cuda version", "cuda driver api call failed cuInit", "cuda runtime api call failed cudaGetDeviceCount", "loading shared libraries: libcuda.so"]
     regex: '(?P<code>CUDA_ERROR_\w+|libcuda)|(?:Supported|version|cuInit\(0\)|Count|unknown cuda error|Failed\W*$)'
+  library:
+    from: cufile
+    text: [libcuda.so, missing cuda symbols]
+    regex: '(?:unable to load,|dlopen error:) *libcuda\.so|missing cuda symbols while'
   no_gpu: { from: console, text: [No GPU found in the system] }
   unknown_gpu: { from: cufile, text: [not found in gpuAttributes Map], regex: 'index: ?0 not found', stage: buffer }
   follow_on:
@@ -15,12 +23,18 @@ messages:
     text: [cuFileBufRegister checks failed, buffer object device memory check failed, cuFileBufRegister error GPU device not found]
     stage: buffer
 when:
-  - any: [log.init, log.no_gpu, shown(log.unknown_gpu)]
+  - any: [log.init, log.no_gpu, shown(log.library), shown(log.unknown_gpu)]
 cases:
   - when: [shown(scope.gdscheck.module_usable), "shown(scope.platform.gpus) and scope.platform.gpus[0].bar_mib is not none"]
     severity: warning
     effect: doubts
     message: One process could not start CUDA, yet gdscheck did. Either that run is the older, or it ran where no GPU is visible.
+  - when: [shown(log.library)]
+    message: cuFile could not load the GPU driver's library, libcuda.so.1, so it cannot reach any GPU.
+    fix: >-
+      Install the GPU driver, or put its library on the loader's path. A container gets the library
+      only if it is started with a GPU, and with `compute` among its `NVIDIA_DRIVER_CAPABILITIES`.
+    run: "{{ 'ldconfig -p' | via(scope.exec) }} | grep libcuda.so"
   - when: [not log.init]
     message: cuFile found no GPU, so it can serve only host memory, whatever routes gdscheck's rows offer.
   - message: >-
@@ -52,3 +66,11 @@ tests:
     input: |
       03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio_core:11 cuFileBufRegister error, gpu device index: 0 not found in gpuAttributes Map
     expect: error
+  - name: the driver's library is not optional
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] WARN  cufio-cuda:11 unable to load,  libcuda.so.1\n"
+    expect: error
+    says: could not load the GPU driver's library
+    verdict: blocked
+  - name: the management library is
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] WARN  cufio-cuda:11 unable to load,  libnvidia-ml.so.1\n"
+    expect: quiet

@@ -29,11 +29,12 @@ message: >-
   {% elif shown(log.failed) %}CUDA gives no peer address for GPU memory.{% endif %}
 why: >-
   The setting alone does not enable it. On x86 it also needs kernel 6.2 or RHEL 9.4, an Ampere or
-  newer GPU, a static BAR1 and NVMe multipath off.
+  newer GPU, a static BAR1 and NVMe multipath off. KASLR and RHEL 9.5 have known issues with it.
 who: Node admin
 fix: >-
-  Set `properties.use_pci_p2pdma` and `block.nvme.use_pci_p2pdma` to true, with `block` at the top
-  level of cufile.json. On x86, put these lines in /etc/modprobe.d, leaving out `ForceP2P=0` from
+  Set `properties.use_pci_p2pdma` and `block.{{ 'nvmeof' if shown(path.storage) == 'nvmeof' else 'nvme' }}.use_pci_p2pdma`
+  to true, with `block` at the top level of cufile.json. md RAID has its own key, `block.raid.use_pci_p2pdma`,
+  and needs Grace or Linux 7.1. On x86, put these lines in /etc/modprobe.d, leaving out `ForceP2P=0` from
   Hopper on, then rebuild the initramfs and reboot.
 run: |
   options nvidia NVreg_RegistryDwords="RMForceStaticBar1=1;RmForceDisableIomapWC=1;ForceP2P=0"

@@ -3,14 +3,18 @@ title: Userspace RDMA is not available
 severity: error
 hop: transport
 depth: 4
-explains: [no-direct-route, direct-io-failed]
+explains:
+  [no-direct-route, direct-io-failed, file-registration-failed, file-fell-back, gpu-pin-failed, cufile-call-failed,
+   rdma-writes-use-posix, weka-client-resources, scale-pagepool-small]
 for_each: { path: paths }
 messages:
   addresses: { from: cufile, text: [No valid ip addresses specified for RDMA devices] }
   peermem: { from: cufile, text: [Disabling UserSpace RDMA access] }
+  library: { from: cufile, text: [unable to load], regex: 'load,? *(?P<name>lib(?:cufile_rdma|ibverbs|rdmacm|mlx5)[\w.]*)' }
+  registration: { from: cufile, text: [failed to register with RDMA, error registering buffer object for RDMA], stage: buffer }
   kernel: { from: kernel, driver: nvidia, text: [rdma version not set for page], stage: io }
 applies:
-  - shown(path.storage) in ['weka', 'gpfs'] or shown(log.kernel) and not shown(path.storage)
+  - shown(path.storage) in ['weka', 'gpfs'] or (shown(log.kernel) or shown(log.registration)) and not shown(path.storage)
 cases:
   - when: [shown(path.storage), not scope.gdscheck.userspace_rdma]
     message: >-
@@ -24,6 +28,12 @@ cases:
       - any: [log.addresses, log.peermem]
       - not shown(scope.gdscheck.userspace_rdma)
     message: "{{ path.storage | label }} needs cuFile's userspace RDMA, which cuFile turned off as it started."
+  - when: [shown(path.storage), log.library, not shown(scope.gdscheck.userspace_rdma)]
+    message: "{{ path.storage | label }} needs cuFile's userspace RDMA, and cuFile cannot load {{ log.library[0].name }}."
+    fix: Install rdma-core or DOCA's user-space libraries, and libcufile_rdma.so, where the application runs.
+    run: "{{ 'ldconfig -p' | via(scope.exec) }} | grep -E 'cufile_rdma|ibverbs|rdmacm|mlx5'"
+  - when: [log.registration]
+    message: cuFile could not register a GPU buffer with an RDMA device, as WEKA and Storage Scale need it to.
   - when: [log.kernel]
     confidence: medium
     message: The file system asked nvidia-fs for a buffer's RDMA registration, and cuFile had made none.
@@ -47,3 +57,12 @@ tests:
       nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,mountproto=tcp,addr=192.0.2.9)
       Userspace RDMA : Unsupported
     expect: quiet
+  - name: WEKA without the RDMA libraries
+    input: |
+      fs1 on /weka type wekafs (rw,writecache)
+      03-02-2026 09:00:00:5 [pid=71 tid=71] WARN  0:140 unable to load,  librdmacm.so.1
+    expect: error
+    says: cannot load librdmacm.so.1
+  - name: a buffer that no device takes
+    input: "03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio_rdma:11 failed to register with RDMA\n"
+    expect: error
