@@ -1,0 +1,23 @@
+id: rdma-adapter-fault
+title: An RDMA adapter logged a fault
+severity: warning
+hop: NIC
+# Only the message catalog fires this rule.
+when: ["false"]
+message: The mlx5 driver logged a fault of an adapter.
+why: >-
+  The adapter moves the data between network storage and GPU memory. The line does not show whether
+  this adapter carries the storage, or another job's traffic.
+who: Node admin
+fix: >-
+  See whether the adapter carries the storage, and whether the line recurs. If both, compare its
+  firmware with the release that the driver asks for, and send the kernel's log to the vendor.
+run: ibdev2netdev -v; sudo devlink health show
+check: A test on the storage completes, and the kernel logs no more of these lines.
+tests:
+  - name: the firmware hangs
+    input: "[ 90.1] mlx5_core 0000:a1:00.0: poll_health:825:(pid 0): Fatal error 1 detected\n"
+    expect: warning
+  - name: a query that the card does not support
+    input: "[ 90.1] mlx5_core 0000:a1:00.0: mlx5_cmd_out_err:779:(pid 9): QUERY_VPORT_COUNTER(0x770) op_mod(0x0) failed, status bad parameter(0x3), syndrome (0x1), err(-22)\n"
+    expect: quiet
