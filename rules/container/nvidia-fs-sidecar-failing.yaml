@@ -5,8 +5,10 @@ hop: container
 closes: [nvfs]
 depth: 5
 host_wide: true
-explains: [nvidia-fs-not-loaded]
+explains: [nvidia-fs-not-loaded, gpu-operator-not-ready]
 applies:
+  - shown(scope.operators.sidecar_trouble) or not shown(scope.driver.loaded) and not shown(scope.gdscheck.module_seen)
+when:
   - scope.operators.sidecar_trouble
 message: >-
   The driver pod's nvidia-fs-ctr container, which loads nvidia-fs, is not running ({{ scope.operators.sidecar_trouble }})
@@ -14,7 +16,7 @@ message: >-
 why: Until that container runs, the node has no nvidia-fs, and the operator's other pods on it may wait too.
 who: Cluster admin
 fix: >-
-  {% if 'Pull' in scope.operators.sidecar_trouble %}Check `gds.repository` and `gds.version` in the ClusterPolicy. The operator appends the
+  {% if 'Pull' in (shown(scope.operators.sidecar_trouble) or '') %}Check `gds.repository` and `gds.version` in the ClusterPolicy. The operator appends the
   node's OS to the version, and an image with that tag has to exist.
   {% else %}Read its log. On OpenShift the compiler's output is in the openshift-driver-toolkit-ctr container.{% endif %}
 run: kubectl -n OPERATOR_NAMESPACE logs DRIVER_POD -c nvidia-fs-ctr --previous

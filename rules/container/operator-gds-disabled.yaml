@@ -10,7 +10,9 @@ when:
 message: The GPU Operator manages the driver and `gds.enabled` is not true, so nothing loads nvidia-fs.
 why: That setting adds the container that builds and loads the module, and has the device plugin hand out its devices.
 who: Cluster admin
-fix: Turn GDS on in the policy. It needs the open kernel modules, and does not work with precompiled drivers.
+fix: >-
+  Turn GDS on in the policy, or with `useNvidiaDriverCRD` in the node's NVIDIADriver. It needs the open
+  kernel modules. Turn `usePrecompiled` off first, or the operator stops reconciling the driver.
 run: >-
   kubectl patch clusterpolicies.nvidia.com {{ scope.operators.policy_name | sh }} --type merge -p '{"spec":{"gds":{"enabled":true}}}'
 caution: This restarts the driver pods, and with them every GPU workload. Setting the value back undoes it.
