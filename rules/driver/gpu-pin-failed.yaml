@@ -7,7 +7,6 @@ depth: 2
 explains: [direct-io-failed, posix-io-observed]
 messages:
   kernel: { from: kernel, text: [invoking nvidia_p2p_get_pages], regex: 'ret (?P<errno>-\d+)', stage: buffer }
-  setup: { from: kernel, driver: nvidia, text: [Error nvfs_setup_shadow_buffer, Unable to pin shadow buffer, assumption of 64KB pages failed], stage: buffer }
   library:
     from: cufile
     text: [MAP ioctl failed, error allocating nvfs handle, "cuFileBufRegister error"]
@@ -16,7 +15,7 @@ messages:
   console: { from: console, text: [allocate pinned GPU Memory, CU_FILE_GPU_MEMORY_PINNING_FAILED, "buffer register failed"], stage: buffer }
 cases:
   - when:
-      - any: [log.kernel, log.setup, log.library, log.console]
+      - any: [log.kernel, log.library, log.console]
   - when: [shown(scope.counters.pin_errors.fresh), scope.counters.pin_errors.count > 0]
   - when: [shown(scope.counters.pin_errors.count)]
     severity: warning

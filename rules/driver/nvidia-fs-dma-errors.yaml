@@ -4,19 +4,11 @@ severity: error
 closes: [nvfs, rdma]
 depth: 2
 explains: [direct-io-failed]
-messages:
-  kernel:
-    from: kernel
-    driver: nvidia
-    text: [to obtain dma_mapping, nvfs dma mapping error, "!= GPU Physical address chunks", cannot handle mixed segments, detected mixed cpu/gpu pages, no space for entries in sglist]
-    stage: io
 cases:
   - when: [shown(scope.counters.dma_errors.fresh), scope.counters.dma_errors.count > 0]
     message: >-
       nvidia-fs counted {{ scope.counters.dma_errors.count | counted('DMA error') }} during the test.
       (`dma-ref` counts down, so 4294967295 is one.)
-  - when: [log.kernel]
-    message: nvidia-fs could not map a request for DMA between the storage device and the GPU.
   - when: [shown(scope.counters.dma_errors.count)]
     severity: warning
     confidence: medium
@@ -46,3 +38,8 @@ tests:
   - name: none
     input: "Error : cpu-gpu-pages=0 sg-ext=0 dma-map=0 dma-ref=0\n"
     expect: quiet
+  - name: the kernel's log outweighs a count of unknown age
+    input: |
+      Error : cpu-gpu-pages=0 sg-ext=0 dma-map=4 dma-ref=0
+      [ 90.1] nvidia-fs:DMA Address chunks 16 != GPU Physical address chunks 1
+    expect: error

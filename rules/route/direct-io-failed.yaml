@@ -8,7 +8,7 @@ messages:
     from: kernel
     driver: nvidia
     text: ["read IO failed :", "write IO failed :", "nvfs ioctl Read ret", "nvfs ioctl Write ret"]
-    regex: '(?P<direction>(?i:read|write)) (?:IO failed :|ret = ?)(?P<errno>-?\d+)'
+    regex: '(?P<direction>(?i:read|write)) (?:IO failed :|ret = ?)(?P<errno>-\d+)'
     stage: io
   library:
     from: cufile
@@ -21,9 +21,9 @@ messages:
     stage: io
   call: { from: console, text: [cuFileRead returned -1, cuFileWrite returned -1], regex: 'returned -1\b', stage: io }
 cases:
-  - when: ["log.kernel | rejectattr('errno', 'eq', '-512') | list"]
+  - when: ["log.kernel | rejectattr('errno', 'in', ['-512', '-95'] if 'gpfs' in scope.storages else ['-512']) | list"]
     message: >-
-      {% set failed = log.kernel | rejectattr('errno', 'eq', '-512') | first %}
+      {% set failed = log.kernel | rejectattr('errno', 'in', ['-512', '-95'] if 'gpfs' in scope.storages else ['-512']) | first %}
       nvidia-fs logged {{ failed.count | counted('failed ' ~ failed.direction | lower) }}, with errno {{ failed.errno }}.
   - when: ["(shown(log.library) or []) | rejectattr('errno', 'in', ['-4', '-512']) | list"]
     message: >-
@@ -43,6 +43,10 @@ cases:
     message: nvidia-fs counted {{ scope.counters.batch_errors.count | counted('failed batch submission') }} during the test.
   - when: [shown(path.requests.errors)]
     message: cuFile counted {{ path.requests.errors | counted('failed request') }}.
+  - when: ["log.kernel | selectattr('errno', 'eq', '-95') | list"]
+    severity: warning
+    message: Storage Scale declined requests (-95), which cuFile then repeats through the CPU if fallback is allowed.
+    fix: Compare `posix` with `n` in cuFile's statistics to see how many. `mmdiag --gds` counts the reasons.
   - when: [log.kernel]
     severity: warning
     message: >-
@@ -114,3 +118,11 @@ tests:
       03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  0:11 IOCTL failed io-type 0 ret -512 expected 4096 gpu_page_offset 0
     expect: warning
     verdict: unknown
+  - name: debug output of a read that worked
+    input: "[ 90.1] nvidia-fs:nvfs ioctl Read ret = 1048576\n"
+    expect: quiet
+  - name: Storage Scale declines a request
+    input: |
+      fs1 on /gpfs type gpfs (rw,relatime)
+      [ 90.1] nvidia-fs:read IO failed :-95
+    expect: warning

@@ -36,7 +36,7 @@ tests:
     says: 2 lines report
     verdict: unknown
   - name: in the kernel's log
-    input: "NFS : Supported\n[ 90.1] nvidia-fs:nvfs_io_init:1650 end_fence address not aligned\n"
+    input: "NFS : Supported\n[ 90.1] nvidia-fs:nvfs_ring_arm:12 failed to arm the ring\n"
     expect: warning
     verdict: unknown
   - name: on an application's console
