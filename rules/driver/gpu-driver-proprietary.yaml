@@ -5,7 +5,7 @@ depth: 6
 host_wide: true
 explains: [nvidia-fs-not-loaded, nvidia-fs-stale-build, nvidia-fs-sidecar-failing]
 messages:
-  refused: { from: kernel, text: [from proprietary module nvidia], regex: 'nvidia_fs|nvidia_p2p' }
+  refused: { from: kernel, text: [from proprietary module nvidia], regex: '\bnvidia_fs: module using' }
   symbol: { from: kernel, text: ["nvidia_fs: Unknown symbol nvidia_p2p"], regex: 'err -2\)' }
 applies:
   - not shown(scope.driver.loaded)
@@ -13,11 +13,9 @@ cases:
   - when: [log.refused]
   - when:
       - shown(log.symbol)
-      - shown(scope.driver.gpu_open) != true
+      - shown(scope.driver.gpu_open) == false
     confidence: medium
-    message: >-
-      nvidia-fs cannot resolve the GPU driver's peer-to-peer symbols, which is what the proprietary
-      GPU modules cause.
+    message: nvidia-fs cannot resolve the GPU driver's peer-to-peer symbols, and that driver is the proprietary one.
   - when:
       - shown(scope.driver.loaded) == false
       - any: [shown(scope.driver.gpu_open) == false, shown(scope.operators.proprietary_modules)]
@@ -29,7 +27,7 @@ why: From 2.17.5, nvidia-fs works only with NVIDIA's open GPU kernel modules.
 who: Node admin
 fix: >-
   Install the open kernel modules of the same driver version, rebuild nvidia-fs, and reboot. Under
-  the GPU Operator, set `driver.kernelModuleType` to `open`.
+  the GPU Operator, set `driver.kernelModuleType` to `open` (before 25.3, `driver.useOpenKernelModules` to `true`).
 caution: >-
   This needs a reboot, and the open modules need a Turing or newer GPU. Reinstalling the
   proprietary package undoes it.
@@ -46,3 +44,12 @@ tests:
   - name: another module is refused
     input: "[ 8.1] other: module using GPL-only symbols uses symbols foo from proprietary module nvidia.\n"
     expect: quiet
+  - name: an unresolved symbol does not say which driver is there
+    input: "[ 8.1] nvidia_fs: Unknown symbol nvidia_p2p_get_pages (err -2)\n"
+    expect: quiet
+    verdict: blocked
+  - name: with the closed driver shown, it does
+    input: |
+      [ 6.0] NVRM: loading NVIDIA UNIX x86_64 Kernel Module  550.90.07  Fri May 31 09:35:42 UTC 2024
+      [ 8.1] nvidia_fs: Unknown symbol nvidia_p2p_get_pages (err -2)
+    expect: error

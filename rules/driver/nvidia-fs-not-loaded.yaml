@@ -10,8 +10,9 @@ messages:
   noticed: { from: console, text: [nvidia-fs.ko driver not loaded] }
   modprobe:
     from: console
-    text: ["could not insert 'nvidia_fs'", Module nvidia_fs not found, Module nvidia-fs not found]
-    regex: '^\W*modprobe: .*?(?P<reason>not found|Key was rejected|Required key|$)'
+    driver: nvidia
+    text: [could not insert, Failed to insert, Module nvidia_fs not found, Module nvidia-fs not found, Failed to find module]
+    regex: '(?:^\W*modprobe(?:\[\d+\])?: .*Module |: FATAL: Module |insert (?:module )?\S*|find module .)nvidia[-_]fs(?:\.ko[.\w]*)?\W+(?:not found|(?P<key>Key was rejected|Required key)|$)'
   fatal: { from: console, text: [nvidia-fs driver is not loaded, CU_FILE_DRIVER_NOT_INITIALIZED] }
   open: { from: console, text: [cuFileDriverOpen, cuFile driver], regex: '\b5001\b' }
   device: { from: cufile, text: [" open failed. error: "], regex: '/dev/nvidia-fs\d+ open' }
@@ -19,6 +20,11 @@ applies:
   - not scope.bypasses_module
   # With fallback off, cuFile reports a device that will not open as a driver that is not loaded.
   - not shown(log.device) or shown(scope.driver.loaded) == false
+  - >-
+    scope.platform.has_gpu or scope.uses_gds or scope.is_container or shown(scope.driver.loaded) == false
+    and 'lsmod' not in scope.collected or 'kernel-log' in scope.collected or 'console-errors' in scope.collected
+when:
+  # A log on a machine with no GPU counts only by a line that names the module.
   - scope.platform.has_gpu or scope.uses_gds or shown(log.modprobe) or scope.is_container or shown(scope.driver.loaded) == false and 'lsmod' not in scope.collected
 cases:
   - when: [not scope.driver.loaded]
@@ -42,8 +48,8 @@ message: >-
   The nvidia-fs kernel module is not loaded{{ ' on the node' if scope.is_container else '' }},
   and no other direct route is shown.
   {% if log.fatal or log.open %}Fallback is off, so cuFile does not start (error 5001).{% endif %}
-  {% if log.modprobe and log.modprobe[0].reason == 'not found' %}It is not installed for the running kernel.
-  {% elif log.modprobe and log.modprobe[0].reason %}Secure Boot does not trust its signature: enrol the key that signed it.{% endif %}
+  {% if log.modprobe and not log.modprobe[0].key %}It is not installed for the running kernel.
+  {% elif log.modprobe %}Secure Boot does not trust its signature.{% endif %}
   {% if shown(scope.driver.gpu_open) == false %}The GPU driver is the proprietary one.{% endif %}
 why: >-
   Every direct route except P2PDMA and C2C needs the module. Without it cuFile uses POSIX I/O, or
@@ -51,17 +57,22 @@ why: >-
 who: Node admin
 fix: >-
   {% if shown(scope.operators.gds_disabled) %}Turn GDS on in the GPU Operator, which manages the driver here.
+  {% elif shown(log.modprobe) and log.modprobe[0].key %}Enrol the key that signed the module with `mokutil --import`, and confirm it on the
+  console at the next boot. DKMS keeps its key in /var/lib/dkms/mok.pub, or on Ubuntu in /var/lib/shim-signed/mok/MOK.der.
   {% else %}Load the module, and have it load at boot. If modprobe cannot find it, install the
   `nvidia-gds` package. If it fails otherwise, the kernel log gives the reason.{% endif %}
 run: |
   {% if shown(scope.operators.gds_disabled) %}
   kubectl patch clusterpolicies.nvidia.com {{ scope.operators.policy_name | sh }} --type merge -p '{"spec":{"gds":{"enabled":true}}}'
+  {% elif shown(log.modprobe) and log.modprobe[0].key %}
+  mokutil --sb-state; modinfo -F signer nvidia_fs
   {% else %}
   sudo modprobe nvidia_fs || sudo dmesg | tail -n 20
   echo nvidia_fs | sudo tee /etc/modules-load.d/nvidia-fs.conf
   {% endif %}
 caution: >-
   {% if shown(scope.operators.gds_disabled) %}This restarts the driver pods, and with them every GPU workload. Set the value back to undo it.
+  {% elif shown(log.modprobe) and log.modprobe[0].key %}This needs a reboot, and the node then trusts every module signed with that key. `mokutil --delete` undoes it.
   {% elif scope.is_container %}A container that is already running has to be recreated afterwards.{% endif %}
 check: "`gdscheck -p` prints `nvidia_fs version:` in its banner."
 tests:
@@ -115,3 +126,10 @@ tests:
       03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-drv:11 nvidia-fs.ko driver not loaded
     expect: quiet
     verdict: blocked
+  - name: it was missing at boot
+    input: "Feb  3 09:00:02 gpu-01 systemd-modules-load[611]: Failed to find module 'nvidia-fs'\n"
+    expect: error
+    says: not installed
+  - name: it was loaded already
+    input: "insmod: ERROR: could not insert module nvidia-fs.ko: File exists\n"
+    expect: quiet

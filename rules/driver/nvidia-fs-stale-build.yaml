@@ -7,17 +7,9 @@ host_wide: true
 explains: [nvidia-fs-not-loaded, gpu-pin-failed, direct-io-failed]
 messages:
   layout: { from: kernel, driver: nvidia, text: [Incompatible page table version] }
-  symbols:
-    from: kernel
-    text: ["nvidia_fs: disagrees about version of symbol", "Could not load nvidia_p2p", "Unable to find symbol: nvidia_p2p", "nvidia_fs: version magic"]
-  insert: { from: console, text: ["could not insert 'nvidia_fs': Exec format", "could not insert 'nvidia_fs': Invalid argument", "nvidia-fs.ko: Invalid module format"] }
 cases:
   - when: [log.layout]
     message: nvidia-fs was built against another version of the GPU driver, and cannot pin GPU memory.
-  - when:
-      - any: [log.symbols, log.insert]
-      - not shown(scope.driver.loaded)
-    message: nvidia-fs does not load, because it was built against another GPU driver or kernel.
   - when: [shown(scope.driver.loaded) == false, shown(scope.driver.built_for_other_kernel)]
     confidence: medium
     message: nvidia-fs is built for kernel {{ scope.driver.built_for_other_kernel }}, and {{ scope.platform.kernel }} is running.

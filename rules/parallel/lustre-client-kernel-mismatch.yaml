@@ -3,13 +3,13 @@ title: The Lustre client is built for another kernel
 severity: error
 hop: transport
 depth: 6
-explains: [mount-failed, lustre-hooks-missing, no-direct-route]
+explains: [mount-failed, lustre-hooks-missing, no-direct-route, storage-module-not-loaded]
 for_each: { path: paths }
 messages:
   refused:
     from: kernel
     text: [disagrees about version, version magic]
-    regex: '^(?:libcfs|lnet|obdclass|lustre): '
+    regex: '^(?:libcfs|lnet|obdclass|ptlrpc|lustre): '
 applies:
   - path.stack.lustre
   - not shown(path.mount) or path.mount.is_intent
