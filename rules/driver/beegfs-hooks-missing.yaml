@@ -6,6 +6,7 @@ depth: 3
 explains: [no-direct-route]
 for_each: { path: paths }
 messages:
+  non_gpl: { from: kernel, text: [failing symbol_get of non-GPLONLY symbol beegfs_], touches: beegfs }
   without: { from: kernel, text: [Built without NVFS RDMA support] }
   unregistered: { from: cufile, text: [symbols not found], regex: '(?i)beegfs.* symbols not found', stage: file, touches: beegfs }
 applies:
@@ -13,6 +14,13 @@ applies:
   - not shown(scope.config.forced)
   - shown(scope.driver.loaded) != false and shown(scope.devices.present) != false
 cases:
+  - when: [shown(log.non_gpl), not shown(path.routes)]
+    message: >-
+      The BeeGFS client has the GDS hooks, but exports them as non-GPL symbols, which this kernel will not hand to
+      nvidia-fs. Rebuilding it with other options does not help.
+    fix: >-
+      Ask ThinkParQ for a client that exports `beegfs_v1_register_nvfs_dma_ops` and its `unregister` twin as GPL symbols.
+      7.4.7 and 8.3.1 do not. The change is `EXPORT_SYMBOL_GPL` on two lines of the client's Nvfs.c.
   - when: [log.without, not shown(path.routes)]
   - when:
       - shown(log.unregistered)
@@ -26,7 +34,7 @@ fix: >-
   Add `NVFS_INCLUDE_PATH`, `NVIDIA_INCLUDE_PATH` and `OFED_INCLUDE_PATH` to `buildArgs` in
   beegfs-client-autobuild.conf, then rebuild and restart the client.
 caution: Restarting the client unmounts BeeGFS, so drain the node.
-check: The kernel log says `Built with NVFS RDMA support`, and gdscheck's BeeGFS row offers a route.
+check: gdscheck's BeeGFS row offers a route.
 tests:
   - name: the module says so
     input: |
@@ -38,3 +46,9 @@ tests:
       beegfs_nodev on /beegfs type beegfs (rw,cfgFile=/etc/beegfs/beegfs-client.conf)
       [ 20.5] beegfs: Built with NVFS RDMA support.
     expect: quiet
+  - name: hooks that are not GPL
+    input: |
+      [ 20.5] beegfs: Built with NVFS RDMA support.
+      [ 31.0] failing symbol_get of non-GPLONLY symbol beegfs_v1_register_nvfs_dma_ops.
+    expect: error
+    says: GPL symbols

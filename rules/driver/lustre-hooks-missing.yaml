@@ -14,17 +14,20 @@ applies:
   - not shown(scope.config.forced)
   - shown(scope.driver.loaded) != false and shown(scope.devices.present) != false
 cases:
+  - when: [shown(log.non_gpl), not shown(path.routes)]
+    message: LNet has the GDS hooks, but exports them as non-GPL symbols, which this kernel will not hand to nvidia-fs.
+    fix: Install a Lustre client of 2.16.0 or later, or a vendor's that exports the hooks as GPL symbols. 2.15.0 to 2.15.8 do not.
   - when:
       - shown(log.unregistered)
       - shown(scope.gdscheck.module_seen) != false
   - when: [not path.routes, scope.gdscheck.module_seen, shown(path.hooks) != true]
   - when:
-      - any: [shown(path.hooks) == false and scope.driver.loaded, log.non_gpl]
+      - shown(path.hooks) == false and scope.driver.loaded
       - not shown(path.routes)
 message: nvidia-fs is loaded, but the Lustre client has not registered with it. gdscheck's `DDN EXAScaler` row stands for all Lustre.
 why: LNet has the hooks only in Lustre 2.15 or later built with GDS, or in EXAScaler 5.2 or later.
 who: Node admin
-fix: Install the vendor's GDS-enabled client, or build 2.15 or later with `--with-cuda` and `--with-gds`.
+fix: Install the vendor's GDS-enabled client, or build 2.16 or later with `--with-cuda` and `--with-gds`. 2.15 will do on kernels that accept non-GPL hooks.
 caution: Replacing the client needs every Lustre mount unmounted, so drain the node.
 check: "`grep lustre_v1_register_nvfs /proc/kallsyms` prints a line, and the `DDN EXAScaler` row offers a route."
 tests:
@@ -40,3 +43,10 @@ tests:
       nvidia_fs version:  2.24 libcufile version: 2.12
       DDN EXAScaler : nvfs, compat
     expect: quiet
+  - name: hooks that are not GPL
+    input: |
+      nvidia_fs version:  2.24 libcufile version: 2.12
+      DDN EXAScaler : Unsupported
+      [ 31.0] failing symbol_get of non-GPLONLY symbol lustre_v1_register_nvfs_dma_ops.
+    expect: error
+    says: 2.16.0

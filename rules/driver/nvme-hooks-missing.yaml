@@ -7,7 +7,8 @@ explains: [no-direct-route]
 for_each: { path: paths }
 messages:
   unregistered: { from: cufile, text: [NVMe Driver not registered with nvidia-fs], stage: file, touches: nvme }
-  non_gpl: { from: kernel, text: [failing symbol_get of non-GPLONLY symbol nvme_], touches: nvme }
+  non_gpl: { from: kernel, text: [failing symbol_get of non-GPLONLY symbol nvme_v], touches: nvme }
+  fabric_non_gpl: { from: kernel, text: [failing symbol_get of non-GPLONLY symbol nvme_rdma_], touches: nvmeof }
 applies:
   - path.storage in ['nvme', 'nvmeof']
   - not path.bypasses_module
@@ -15,7 +16,14 @@ applies:
   - shown(scope.driver.loaded) != false and shown(scope.devices.present) != false
 cases:
   - when:
-      - any: [log.unregistered, log.non_gpl]
+      - shown(log.non_gpl if path.storage == 'nvme' else log.fabric_non_gpl)
+      - not shown(path.routes)
+    message: The {{ path.storage | label }} driver has the GDS hooks, but exports them as non-GPL symbols, which this kernel will not hand to nvidia-fs.
+    fix: >-
+      Install the driver from a DOCA or MLNX_OFED release that supports this kernel, and so exports the hooks as GPL
+      symbols. Rebuild the initramfs, and reboot.
+  - when:
+      - log.unregistered
       - not scope.is_container or shown(scope.gdscheck.module_seen) != false
   - when: [not path.routes, scope.gdscheck.module_seen, shown(path.hooks) != true]
   - when: [not path.routes, scope.gdscheck.module_seen, path.hooks]
@@ -34,6 +42,7 @@ who: Node admin
 fix: >-
   Install the patched driver from DOCA or MLNX_OFED (`mlnx-nvme-dkms` or `kmod-mlnx-nvme`), or boot
   NVIDIA's kernel flavour. Rebuild the initramfs, which otherwise loads the old one, and reboot.
+  Take DOCA 3.2 or earlier for a kernel before 6.17: nvidia-fs does not support the driver of DOCA 3.3 there.
   With kernel 6.2, CUDA 12.8 and an Ampere GPU or newer, P2PDMA is an alternative that needs no patch.
 caution: This replaces the driver of what may be the boot disk. Keep the previous kernel to boot from.
 check: "`grep 'nvme.*register_nvfs' /proc/kallsyms` prints two lines, and gdscheck's NVMe row offers a route."
@@ -53,4 +62,14 @@ tests:
       nvidia_fs version:  2.24 libcufile version: 2.12
       NVMe : Unsupported
       NFS  : Supported
+    expect: quiet
+  - name: hooks that are not GPL
+    input: "[ 31.0] failing symbol_get of non-GPLONLY symbol nvme_v1_register_nvfs_dma_ops.\n"
+    expect: error
+    says: GPL symbols
+  - name: those of the fabric driver do not block a local drive
+    input: |
+      NVMe : nvfs, compat
+      NVMeOF : nvfs, compat
+      [ 31.0] failing symbol_get of non-GPLONLY symbol nvme_rdma_v1_register_nvfs_dma_ops.
     expect: quiet

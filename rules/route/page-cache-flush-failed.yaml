@@ -3,12 +3,17 @@ title: Flushing the page cache failed
 severity: warning
 when:
   - scope.counters.flush_failures.count > 0
-message: nvidia-fs failed {{ scope.counters.flush_failures.count | counted('time') }} to flush cached pages before a direct write.
+message: >-
+  nvidia-fs counted {{ scope.counters.flush_failures.count | counted('failed attempt') }} to clear a file's cached pages
+  before a direct write. One write can add several, as it tries again.
 why: >-
-  A direct write has to evict the file's cached pages first. It cannot while another process keeps
-  them mapped or dirty, and the write may then fail with EIO.
-who: Application owner
-fix: Do not map a file, or write it through the page cache, while cuFile writes it.
+  `pg-cache-fail` counts each time that the storage failed to take the dirty pages. `pg-cache-eio` counts the writes
+  that gave up with EIO, after that or because the pages could not be dropped.
+who: Node admin
+fix: >-
+  If `pg-cache-fail` is not zero, look for write errors, a full file system or a lost server at that time. If only
+  `pg-cache-eio` is, look for a process that uses the file through the page cache while cuFile writes it.
+run: sudo dmesg -T --level=err,warn | tail -n 50
 check: "`pg-cache-fail` and `pg-cache-eio` in /proc/driver/nvidia-fs/stats stop rising."
 tests:
   - name: a failed flush
