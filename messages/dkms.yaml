@@ -105,9 +105,17 @@ messages:
     example: "Deprecated feature: REMAKE_INITRD (/var/lib/dkms/nvidia-fs/2.26.6/source/dkms.conf)"
   - text: [Consult /var/lib/dkms/, Check /var/lib/dkms/]
     driver: /var/lib/dkms/
-    regex: '(?:Consult|Check) /var/lib/dkms/(?P<package>mlnx-nvme|mlnx-nfsrdma|lustre-client[\w-]*|beegfs[\w-]*)/\S+ for more'
+    regex: '(?:Consult|Check) /var/lib/dkms/(?P<package>mlnx-(?:nvme|nfsrdma|ofed-kernel)|lustre-client[\w-]*|beegfs[\w-]*)/\S+ for more'
     class: failure
     rule: storage-module-not-loaded
     means: DKMS could not build {package}. That kernel then has no such storage driver, or only its stock one, which lacks the GDS hooks.
     next: Read the make.log that the line names, and install a release of the driver that supports that kernel.
     example: "Consult /var/lib/dkms/mlnx-nfsrdma/24.10/build/make.log for more information."
+  - text: [failed for]
+    driver: "utoinstall on "
+    regex: 'on (?P<kernel>[^ /]+)\S* failed for .*\b(?P<package>mlnx-(?:nvme|nfsrdma|ofed-kernel)|lustre-client[\w-]*|beegfs[\w-]*)'
+    class: failure
+    rule: storage-module-not-loaded
+    means: DKMS could not build {package} for kernel {kernel}, which is left with no such driver, or with its stock one that lacks the GDS hooks.
+    next: Read the make.log under /var/lib/dkms/{package}, and install a release of the driver that supports that kernel.
+    example: "dkms autoinstall on 6.14.0-24-generic/x86_64 failed for mlnx-nvme(10)"

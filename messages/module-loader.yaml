@@ -25,13 +25,25 @@ messages:
     means: nvidia-fs does not load, because it was built for another kernel, or with headers that do not match the running one.
     example: "[ 14.1] nvidia_fs: disagrees about version of symbol module_layout"
   - text: ["nvidia_fs: Unknown symbol nvidia_p2p"]
-    regex: 'symbol (?P<symbol>\w+)(?: \(err (?:-2|0)\)|$)'
-    when: [not shown(scope.driver.loaded)]
+    regex: 'symbol \w+(?: \(err (?:-2|0)\)|$)'
+    when: [not shown(scope.driver.loaded), shown(scope.driver.gpu_open)]
     class: failure
     rule: nvidia-fs-not-loaded
     means: >-
-      nvidia-fs does not load, because the kernel cannot give it `{symbol}` from the GPU driver. That driver was not
-      loaded at the time, is too old to have the function, or is the proprietary one.
+      nvidia-fs does not load, because the kernel could not give it the GPU driver's peer-to-peer functions. The driver
+      is the open one, so it was not loaded at that moment, or it lacks a function that this nvidia-fs uses.
+    next: Load the GPU driver first, and then nvidia-fs. If that fails too, rebuild nvidia-fs against the running driver.
+    run: sudo modprobe nvidia && sudo modprobe nvidia_fs || sudo dmesg | tail -n 20
+    example: "[ 14.1] nvidia_fs: Unknown symbol nvidia_p2p_put_pages (err -2)"
+    beside: "[ 9.3] NVRM: loading NVIDIA UNIX Open Kernel Module for x86_64  570.124.06  Release Build\n"
+  - text: ["nvidia_fs: Unknown symbol nvidia_p2p"]
+    regex: 'symbol \w+(?: \(err (?:-2|0)\)|$)'
+    when: [not shown(scope.driver.loaded), not shown(scope.driver.gpu_open)]
+    class: failure
+    rule: nvidia-fs-not-loaded
+    means: >-
+      nvidia-fs does not load, because the kernel cannot give it the GPU driver's peer-to-peer functions. That driver was not
+      loaded at the time, is too old to have them all, or is the proprietary one.
     next: >-
       Load the GPU driver first, and then nvidia-fs. If that fails too, see that the driver's version line says
       `Open Kernel Module`, and rebuild nvidia-fs against that driver.

@@ -117,6 +117,14 @@ messages:
       buffer. The buffer is not mapped, or libcufile passed no keys or too many.
     next: Check the RDMA rows of `gdscheck -p` and `rdma_dev_addr_list` in cufile.json, and look in cufile.log at the same time.
     example: "[ 388.0] nvidia-fs:Invalid number of rkeys passed: 0"
+  - text: ["SG Error: nvfs_mgroup NULL"]
+    driver: nvfs
+    class: failure
+    rule: gpu-pin-failed
+    stage: buffer
+    versions: early releases
+    means: libcufile asked for the RDMA keys of a buffer that nvidia-fs has not mapped.
+    example: "[ 388.0] SG Error: nvfs_mgroup NULL"
   - text: [Error in clearing RDMA info, "Error:  nvfs_mgroup NULL"]
     class: failure
     rule: gpu-pin-failed

@@ -100,12 +100,14 @@ messages:
     next: Compare the versions that `gdscheck -v` prints, and see which libcufile the application loads. Update the older one.
     example: "[ 412.3] nvidia-fs:nvfs_ioctl:2439 Invalid IOCTL invoked"
   - text: [rw_verify_area failed with]
-    regex: 'with (?P<errno>-(?:\d|1[0-35-9]|[2-9]\d|\d{3,}))\b'
+    regex: 'with (?P<errno>-\d+)'
     class: failure
     rule: direct-io-failed
     stage: io
     means: The kernel's check of a request's range and permissions refused it, with errno {errno}.
-    next: With -13, look for a denial by SELinux or AppArmor in the audit log. With -22, check the request's offset and size.
+    next: >-
+      With -13, look for a denial by SELinux or AppArmor in the audit log. With -22, check the request's offset and size.
+      With -14, install nvidia-fs 2.25.7 or later, and build it with the running kernel's headers.
     example: "[ 412.3] nvidia-fs:rw_verify_area failed with -13"
 
   # Requests that fail under way.
@@ -157,6 +159,13 @@ messages:
     stage: io
     means: A batch failed as nvidia-fs set it up or submitted it. The lines before this one give the reason.
     example: "[ 412.3] nvidia-fs:nvfs batch ioctl ret = -22"
+  - text: [rdma version not set for page]
+    class: failure
+    rule: direct-io-failed
+    stage: io
+    means: A file system asked nvidia-fs for a buffer's RDMA registration, and cuFile had made none, so the request failed.
+    next: Check the RDMA rows of `gdscheck -p`, and `rdma_dev_addr_list` in the cufile.json that the application reads.
+    example: "[ 412.3] nvidia-fs:nvfs_get_gpu_sglist_rdma_info: rdma version not set for page 0 for addr 0x000000007be1d204"
   - text: [Invalid rdma segment, Invalid seg num]
     class: failure
     rule: direct-io-failed

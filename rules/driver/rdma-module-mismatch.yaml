@@ -6,10 +6,31 @@ depth: 6
 host_wide: true
 explains: [mount-failed, nfs-not-rdma, lustre-over-tcp, beegfs-over-tcp, userspace-rdma-unavailable, no-direct-route, rpcrdma-hooks-missing, lustre-hooks-missing, beegfs-hooks-missing]
 messages:
-  kernel:
+  rpcrdma:
     from: kernel
-    text: [": Unknown symbol ", ": disagrees about version of symbol "]
-    regex: '\b(?P<module>rpcrdma|nvme_rdma|ko2iblnd|beegfs|nvidia_peermem|nv_peer_mem): .*symbol _*(?:ib|rdma|mlx|backport)_'
+    driver: rpcrdma
+    text: ["rpcrdma: Unknown symbol", "rpcrdma: disagrees about version"]
+    regex: &core 'symbol _*(?:ib|rdma|mlx\d?|backport)_'
+  nvme_rdma:
+    from: kernel
+    driver: nvme_rdma
+    text: ["nvme_rdma: Unknown symbol", "nvme_rdma: disagrees about version"]
+    regex: *core
+  ko2iblnd:
+    from: kernel
+    driver: ko2iblnd
+    text: ["ko2iblnd: Unknown symbol", "ko2iblnd: disagrees about version"]
+    regex: *core
+  beegfs:
+    from: kernel
+    driver: beegfs
+    text: ["beegfs: Unknown symbol", "beegfs: disagrees about version"]
+    regex: *core
+  nvidia_peermem:
+    from: kernel
+    driver: peer
+    text: ["nvidia_peermem: Unknown symbol", "nvidia_peermem: disagrees about version", "nv_peer_mem: Unknown symbol", "nv_peer_mem: disagrees about version"]
+    regex: *core
   console:
     from: console
     text: [could not insert, Failed to insert]
@@ -18,16 +39,16 @@ for_each:
   path: paths
   module: >-
     [
-    {'name': 'rpcrdma', 'names': ['rpcrdma'], 'storages': ['nfs'], 'use': 'NFS over RDMA'},
-    {'name': 'nvme_rdma', 'names': ['nvme_rdma', 'nvme-rdma'], 'storages': ['nvmeof'], 'use': 'NVMe over RDMA'},
-    {'name': 'ko2iblnd', 'names': ['ko2iblnd'], 'storages': ['lustre'], 'use': 'Lustre over RDMA'},
-    {'name': 'beegfs', 'names': ['beegfs'], 'storages': ['beegfs'], 'use': 'BeeGFS'},
-    {'name': 'nvidia_peermem', 'names': ['nvidia_peermem', 'nvidia-peermem', 'nv_peer_mem'], 'storages': ['weka', 'gpfs'], 'use': 'WEKA or Storage Scale'},
+    {'name': 'rpcrdma', 'logged': shown(log.rpcrdma) or [], 'names': ['rpcrdma'], 'storages': ['nfs'], 'use': 'NFS over RDMA'},
+    {'name': 'nvme_rdma', 'logged': shown(log.nvme_rdma) or [], 'names': ['nvme_rdma', 'nvme-rdma'], 'storages': ['nvmeof'], 'use': 'NVMe over RDMA'},
+    {'name': 'ko2iblnd', 'logged': shown(log.ko2iblnd) or [], 'names': ['ko2iblnd'], 'storages': ['lustre'], 'use': 'Lustre over RDMA'},
+    {'name': 'beegfs', 'logged': shown(log.beegfs) or [], 'names': ['beegfs'], 'storages': ['beegfs'], 'use': 'BeeGFS'},
+    {'name': 'nvidia_peermem', 'logged': shown(log.nvidia_peermem) or [], 'names': ['nvidia_peermem', 'nvidia-peermem', 'nv_peer_mem'], 'storages': ['weka', 'gpfs'], 'use': 'WEKA or Storage Scale'},
     ]
 applies:
-  - shown(log.kernel) or shown(log.console)
+  - any: [shown(log.rpcrdma), shown(log.nvme_rdma), shown(log.ko2iblnd), shown(log.beegfs), shown(log.nvidia_peermem), shown(log.console)]
 when:
-  - ((shown(log.kernel) or []) + (shown(log.console) or [])) | selectattr('module', 'in', module.names) | list
+  - any: ["module.logged | map(attribute='text') | list", "(shown(log.console) or []) | selectattr('module', 'in', module.names) | list"]
   # A module that no path needs is reported once, with the first path.
   - >-
     shown(path.storage) in module.storages or path.name == paths[0].name
@@ -46,7 +67,7 @@ cases:
   - severity: warning
 subject: "{{ module.name }}"
 message: >-
-  {% if (shown(log.kernel) or []) | selectattr('module', 'in', module.names) | list %}{{ module.name }} does not load, because it was built
+  {% if module.logged %}{{ module.name }} does not load, because it was built
   for another RDMA stack than the one that is running.
   {% else %}{{ module.name }} does not load. With this error it was usually built for another RDMA stack than the one that is running.{% endif %}
   {% if module.name == 'nvidia_peermem' %}GDS needs it only for {{ module.use }}, and only without dmabuf.
@@ -64,7 +85,7 @@ fix: >-
   remove it for the kernel's own stack, and rebuild the client.
   {% else %}Install the {{ module.name }} of the same DOCA or MLNX_OFED release as the RDMA core
   (`{{ 'mlnx-nfsrdma' if module.name == 'rpcrdma' else 'mlnx-nvme' }}-dkms` or its `kmod-` package), rebuild the initramfs and
-  reboot.{% endif %} This shows where the two come from.
+  reboot.{% endif %} The command shows which build of each is installed.
 run: modinfo -F filename ib_core {{ module.name }}
 caution: >-
   {% if module.name == 'nvidia_peermem' %}Reloading the GPU driver ends every GPU job on the node, so drain it first.
