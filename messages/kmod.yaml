@@ -9,14 +9,16 @@ driver: nvidia
 messages:
   - text: [could not insert, Failed to insert]
     regex: 'insert (?:module )?\S*nvidia[-_]fs(?:\.ko[.\w]*)?.?: (?:Exec format error|Invalid module format|Module has wrong symbol version)'
-    when: [not shown(scope.driver.loaded)]
+    when:
+      # The failure is over once the module is shown loaded, or a route is shown and nothing says that it is not.
+      - &absent shown(scope.driver.loaded) == false or not shown(scope.driver.loaded) and not shown(scope.gdscheck.any_route)
     class: failure
     rule: nvidia-fs-stale-build
     means: The kernel refused the nvidia-fs module file, which was built for another kernel or with headers that do not match the running one.
     example: "modprobe: ERROR: could not insert 'nvidia_fs': Exec format error"
   - text: [could not insert, Failed to insert]
     regex: 'insert (?:module )?\S*nvidia[-_]fs(?:\.ko[.\w]*)?.?: Invalid (?:argument|parameters)'
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-stale-build
     means: >-
@@ -25,7 +27,7 @@ messages:
     example: "insmod: ERROR: could not insert module nvidia-fs.ko: Invalid parameters"
   - text: [could not insert, Failed to insert]
     regex: 'insert (?:module )?\S*nvidia[-_]fs(?:\.ko[.\w]*)?.?: (?:Unknown symbol|No such file)'
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-not-loaded
     means: >-
@@ -38,7 +40,7 @@ messages:
     example: "modprobe: ERROR: could not insert 'nvidia_fs': Unknown symbol in module, or unknown parameter (see dmesg)"
   - text: [could not insert, Failed to insert]
     regex: 'insert (?:module )?\S*nvidia[-_]fs(?:\.ko[.\w]*)?.?: (?:Operation not permitted|Permission denied)'
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-not-loaded
     means: >-
@@ -49,7 +51,7 @@ messages:
     example: "modprobe: ERROR: could not insert 'nvidia_fs': Operation not permitted"
   - text: [could not insert, Failed to insert]
     regex: 'insert (?:module )?\S*nvidia[-_]fs(?:\.ko[.\w]*)?.?: No such device'
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-not-loaded
     means: nvidia-fs does not load, most likely because the GPU driver, which modprobe loads first, found no GPU that it can use.
@@ -58,14 +60,14 @@ messages:
     example: "modprobe: ERROR: could not insert 'nvidia_fs': No such device"
   - text: [could not insert, Failed to insert, could not load module]
     regex: '(?:insert|load) (?:module )?\S*nvidia[-_]fs(?:\.ko[.\w]*)?.?: (?P<reason>(?:Bad|Cannot|Device|Input|Key has|Package|Resource|Too many|Unknown error|Value)[^"]*)'
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-not-loaded
     means: "The kernel refused to load nvidia-fs: {reason}."
     example: "modprobe: ERROR: could not insert 'nvidia_fs': Cannot allocate memory"
   - text: [could not load module, could not find module by name]
     regex: 'load module \S*nvidia[-_]fs\.ko\S*: No such file|by name=.nvidia_fs\b'
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-not-loaded
     means: The nvidia-fs module file is not where the command or the module index says. It was not built, or has been removed.
@@ -76,7 +78,7 @@ messages:
     example: "insmod: ERROR: could not load module nvidia-fs.ko: No such file or directory"
   - text: ["Module 'nvidia_fs' is deny-listed", "Module 'nvidia_fs' is blacklisted", Error running install command]
     regex: 'Module .nvidia_fs. is |for (?:module )?nvidia_fs\b'
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-not-loaded
     means: nvidia-fs was not loaded, because a `blacklist` or `install` line in modprobe.d, or the kernel's command line, keeps it out.
@@ -85,7 +87,7 @@ messages:
     example: "systemd-modules-load[611]: Module 'nvidia_fs' is deny-listed (by kmod)"
   - text: ["depmod: WARNING: "]
     regex: 'nvidia-fs\.ko\S* (?:needs unknown|disagrees about version of) symbol (?P<symbol>\w+)'
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-stale-build
     severity: warning

@@ -8,7 +8,9 @@ from: kernel
 messages:
   - text: ["nvidia_fs: disagrees about version of symbol nvidia_p2p", "nvidia_fs: Unknown symbol nvidia_p2p"]
     regex: 'disagrees|\(err -22\)'
-    when: [not shown(scope.driver.loaded)]
+    when:
+      # The failure is over once the module is shown loaded, or a route is shown and nothing says that it is not.
+      - &absent shown(scope.driver.loaded) == false or not shown(scope.driver.loaded) and not shown(scope.gdscheck.any_route)
     class: failure
     rule: nvidia-fs-stale-build
     means: nvidia-fs does not load, because it was built against another version of the GPU driver than the one that is running.
@@ -19,14 +21,14 @@ messages:
       - "nvidia_fs: .gnu.linkonce.this_module section size"
       - "failed to validate module [nvidia_fs] BTF"
     regex: 'symbol (?:[^n]|n[^v])|magic|section size|BTF'
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-stale-build
     means: nvidia-fs does not load, because it was built for another kernel, or with headers that do not match the running one.
     example: "[ 14.1] nvidia_fs: disagrees about version of symbol module_layout"
   - text: ["nvidia_fs: Unknown symbol nvidia_p2p"]
     regex: 'symbol \w+(?: \(err (?:-2|0)\)|$)'
-    when: [not shown(scope.driver.loaded), shown(scope.driver.gpu_open)]
+    when: [*absent, shown(scope.driver.gpu_open)]
     class: failure
     rule: nvidia-fs-not-loaded
     means: >-
@@ -38,7 +40,7 @@ messages:
     beside: "[ 9.3] NVRM: loading NVIDIA UNIX Open Kernel Module for x86_64  570.124.06  Release Build\n"
   - text: ["nvidia_fs: Unknown symbol nvidia_p2p"]
     regex: 'symbol \w+(?: \(err (?:-2|0)\)|$)'
-    when: [not shown(scope.driver.loaded), not shown(scope.driver.gpu_open)]
+    when: [*absent, not shown(scope.driver.gpu_open)]
     class: failure
     rule: nvidia-fs-not-loaded
     means: >-
@@ -53,14 +55,14 @@ messages:
     example: "[ 14.1] nvidia_fs: Unknown symbol nvidia_p2p_free_page_table (err -2)"
   - text: ["nvidia_fs: Unknown symbol"]
     regex: 'symbol (?P<symbol>(?:[^n]|n[^v])\w+)'
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-stale-build
     means: nvidia-fs does not load, because the running kernel does not offer `{symbol}` as the module expects it.
     next: Rebuild nvidia-fs for the running kernel. If the symbol is still missing, install a release that supports this kernel.
     example: "[ 14.1] nvidia_fs: Unknown symbol pin_user_pages_fast (err -2)"
   - text: ["nvidia_fs: module uses symbol ("]
-    when: [shown(scope.driver.loaded) != true]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-stale-build
     means: nvidia-fs uses a symbol that this kernel keeps in a namespace which the module does not import, so most kernels refuse it.
@@ -68,7 +70,7 @@ messages:
     example: "[ 14.1] nvidia_fs: module uses symbol (kernel_read) from namespace VFS_internal, but does not import it."
   - text: ["nvidia_fs: gave up waiting for init of module"]
     regex: 'of module (?P<module>\w+)'
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-not-loaded
     means: nvidia-fs did not load, because the {module} module that it needs was still starting after 30 seconds.
@@ -76,7 +78,7 @@ messages:
     run: nvidia-smi -L && sudo modprobe nvidia_fs
     example: "[ 44.1] nvidia_fs: gave up waiting for init of module nvidia."
   - text: [Module nvidia_fs is blacklisted]
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-not-loaded
     means: The kernel refuses nvidia-fs, because `module_blacklist` on its command line names it.
@@ -84,14 +86,14 @@ messages:
     run: cat /proc/cmdline
     example: "[ 14.1] Module nvidia_fs is blacklisted"
   - text: ["nvidia_fs: module has no symbols", "nvidia_fs: No module found in object", "nvidia_fs: exports duplicate symbol"]
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-stale-build
     means: The kernel refuses the nvidia-fs module file, which is damaged, was stripped too far, or clashes with a loaded module.
     example: "[ 14.1] nvidia_fs: module has no symbols (stripped?)"
   - text: ["nvidia_fs: `"]
     regex: '(?:invalid|too large) for parameter .(?P<name>\w+)'
-    when: [not shown(scope.driver.loaded)]
+    when: [*absent]
     class: failure
     rule: nvidia-fs-not-loaded
     means: nvidia-fs does not load, because the value given for its parameter `{name}` is not valid.

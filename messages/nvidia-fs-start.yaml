@@ -4,7 +4,7 @@ from: kernel
 messages:
   # The module logs that it has registered before it makes its devices, so that line does not show these to be over.
   - text: ["nvidia_fs: failed to register a major number", "nvidia_fs: Failed to register device class", "nvidia_fs: Failed to create the device"]
-    when: [not shown(scope.gdscheck.module_seen), not shown(scope.driver.version)]
+    when: [not shown(scope.gdscheck.module_seen), not shown(scope.gdscheck.any_route), not shown(scope.driver.version)]
     class: failure
     rule: nvidia-fs-not-loaded
     means: nvidia-fs gave up loading, because the kernel would not register its character devices.
@@ -12,11 +12,11 @@ messages:
     run: sudo modprobe nvidia_fs || sudo dmesg | tail -n 20
     example: "[ 14.2] nvidia_fs: Failed to register device class"
   - text: ["nvidia_fs: failed to register a major number", "nvidia_fs: Failed to register device class", "nvidia_fs: Failed to create the device"]
-    when: [shown(scope.gdscheck.module_seen) or shown(scope.driver.version)]
+    when: [shown(scope.gdscheck.module_seen) or shown(scope.gdscheck.any_route) or shown(scope.driver.version)]
     class: failure
     rule: nvidia-fs-not-loaded
     severity: warning
-    means: nvidia-fs once gave up loading because it could not register its devices, and other output shows it loaded.
+    means: nvidia-fs once gave up loading because it could not register its devices, and other output shows it loaded or shows a route.
     next: Check that the module and its devices are there now.
     run: lsmod | grep nvidia_fs; ls /dev/nvidia-fs*
     example: "[ 14.2] nvidia_fs: Failed to create the device"

@@ -6,7 +6,7 @@ depth: 6
 host_wide: true
 explains: [nvidia-fs-not-loaded, nvidia-fs-stale-build, nvidia-fs-sidecar-failing]
 applies:
-  - not shown(scope.driver.loaded)
+  - shown(scope.driver.loaded) == false or not shown(scope.driver.loaded) and not shown(scope.gdscheck.any_route)
   - not shown(scope.gdscheck.module_seen)
   - not scope.bypasses_module
 when: ["false"]

@@ -34,7 +34,7 @@ cases:
       - not scope.is_container or shown(log.absent)
   - when:
       - log.modprobe
-      - not shown(scope.driver.loaded) and not scope.is_container
+      - not shown(scope.driver.loaded) and not shown(scope.gdscheck.any_route) and not scope.is_container
     confidence: medium
   - when:
       - any: [log.absent, log.noticed, log.fatal, log.open]

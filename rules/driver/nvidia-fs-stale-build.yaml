@@ -34,3 +34,13 @@ tests:
   - name: a notice that a hand-built module survives
     input: "[ 9.0] nvidia_fs: no symbol version for nvidia_p2p_get_pages\n"
     expect: quiet
+  - name: it would not load
+    input: "[ 9.0] nvidia_fs: disagrees about version of symbol module_layout\n"
+    expect: error
+  - name: a route is shown all the same
+    input: |
+      modprobe: ERROR: could not insert 'nvidia_fs': Exec format error
+      [ 9.0] nvidia_fs: disagrees about version of symbol module_layout
+      NVMe : nvfs, compat
+    expect: quiet
+    verdict: ready
