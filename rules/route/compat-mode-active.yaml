@@ -7,7 +7,11 @@ depth: 3
 explains: [no-direct-route]
 messages:
   compat: { from: cufile, text: [running in compatible mode, operating on compatible mode] }
-  console: { from: console, text: ["WARNING - cuFile compat mode", "N/A (Compatibility Mode)", "GDS not enabled"] }
+  # kvikio's benchmarks. Their other banner, `KvikIO compat mode`, also shows while cuFile is in use.
+  console:
+    from: console
+    text: ["WARNING - cuFile compat mode", "N/A (Compatibility Mode)", "GDS not enabled"]
+    regex: 'compat mode|Compatibility Mode|^\s*GDS not enabled\s*$'
   # Up to 1.14, cuFile closes descriptor 0 when a device will not open, and then refuses the next file.
   follow_on: { from: cufile, text: [not allowing special fds], stage: file }
 applies:
@@ -52,6 +56,15 @@ tests:
       gdscheck.txt: "nvidia_fs version:  2.24 libcufile version: 2.12\nNFS : Supported\n"
     expect: warning
     verdict: unknown
+  - name: kvikio finds no driver behind cuFile
+    input: "   WARNING - cuFile compat mode   \n         GDS not enabled          \n"
+    expect: error
+  - name: kvikio's banner for its own default mode
+    input: "   WARNING - KvikIO compat mode   \n      libcufile.so not used       \n"
+    expect: quiet
+  - name: vLLM does without cuFile altogether
+    input: "WARNING 03-02 09:00:00 [weight_utils.py:801] GDS not enabled, setting `nogds=True`.\n"
+    expect: quiet
   - name: a person mentions it
     input: "We never see running in compatible mode in the log.\n"
     expect: quiet

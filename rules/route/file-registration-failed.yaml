@@ -16,8 +16,13 @@ messages:
     stage: file
   code:
     from: console
-    text: [cuFileHandleRegister, file register error, "File register error", "CU_FILE_IO_NOT_SUPPORTED", "cuFile error", "cuFile API", "CUFile API", "cuFile file handle", "Could not register handle", "GDS batch", "CUFILE_ERROR"]
-    regex: '(?i)(?:regist.*?|cufile.*?)\b(?P<what>5008|501[89]|5020|503[014]|internal error|unsupported file (?:type|open flags)|fd direct IO not set|CU_FILE_IO_NOT_SUPPORTED)\b'
+    text: [cuFileHandleRegister, file register error, "File register error", "CU_FILE_IO_NOT_SUPPORTED", "cuFile error", "cuFile API", "CUFile API", "cuFile file handle", "Could not register handle", "CUFILE_ERROR"]
+    # Reads, buffers and batches return 5030 too. It counts after words about a file, or where no call is named.
+    regex: |-
+      (?xi)
+      (?: (?:handle|file)\ ?regist | regist\w*\ (?:cufile\ )?(?:file|handle) | cufile\ error\ at | cufile\ api | cufile_error )
+      .*? \b (?P<what> 5008 | 501[89] | 5020 | 503[014] | internal\ error | unsupported\ file\ (?:type|open\ flags)
+        | fd\ direct\ IO\ not\ set | CU_FILE_IO_NOT_SUPPORTED ) \b
     stage: file
 when:
   - any: [log.unsupported, log.refused, log.code]
@@ -53,6 +58,21 @@ tests:
       $ gdsio -f /data/t -x 0 -I 0
       IoType: READ XferType: GPUD Threads: 1 DataSetSize: 65536/65536(KiB) IOSize: 1024(KiB) Throughput: 1.2 GiB/sec
     expect: info
+  - name: a batch fails with the same code
+    input: "InternalError: Failed to submit GDS batch IO: Code 5030\n"
+    expect: quiet
+  - name: a buffer does
+    input: "ERROR: GPU DMA buffer registration via cuFileBufRegister failed. GPU ID: 0; cuFile Error: internal error\n"
+    expect: quiet
+  - name: a read does
+    input: "read failed with cuFile error: internal error return code = -5030 filename = /a/b num bytes = 8 offset = 0\n"
+    expect: quiet
+  - name: a program that no catalog knows
+    input: "store: cuFileHandleRegister(fd) failed for shard 3\n"
+    expect: error
+  - name: a count of failures that is zero
+    input: "cuFileHandleRegister ok=64 failed=0\ncuFileHandleRegister failed: 0\n"
+    expect: quiet
   - name: a call that succeeded
     input: "cuFileHandleRegister returned 0\n"
     expect: quiet

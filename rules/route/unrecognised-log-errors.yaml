@@ -40,7 +40,7 @@ tests:
     expect: warning
     verdict: unknown
   - name: on an application's console
-    input: "NFS : Supported\nloader: cuFileBatchIOGetStatus failed\n"
+    input: "NFS : Supported\nloader: the cuFile prefetcher failed\n"
     expect: warning
     verdict: unknown
   - name: the only trace of a fallback

@@ -1,0 +1,46 @@
+emitter: InstantTensor
+read: scitix/InstantTensor at commit 45763a4; of 0.2.2, _impl.py and the strings of its extension
+from: console
+application: true
+messages:
+  - text: ["cuFile not found, fallback to aio"]
+    class: bypass
+    rule: application-bypasses-cufile
+    means: InstantTensor could not load libcufile, and reads the weights through host memory.
+    next: >-
+      Install libcufile in the image, and keep `INSTANTTENSOR_USE_CUFILE=1`. From 0.2 the setting is
+      `INSTANTTENSOR_BACKEND=CUFILE`.
+    run: "ldconfig -p | grep libcufile"
+    example: "cuFile not found, fallback to aio."
+
+  - text: [cuFile is not available on this system, CUFILE is not available on this system]
+    regex: 'No available backend'
+    class: failure
+    rule: cufile-unavailable
+    means: InstantTensor was told to use cuFile, and could not load it.
+    next: Install libcufile in the image, and put its directory on the library path.
+    run: "ldconfig -p | grep libcufile"
+    example: "RuntimeError: No available backend was found among candidates [CUFILE]. cuFile is not available on this system."
+
+  - text: [CUFILE is not supported for this filesystem]
+    class: failure
+    rule: filesystem-unsupported
+    stage: file
+    means: InstantTensor was told to use cuFile, and the weights are on an in-memory file system.
+    next: Keep the model on the GDS mount.
+    example: "RuntimeError: No available backend was found among candidates [CUFILE]. CUFILE is not supported for this filesystem."
+
+  - text: [cuFileRead returned too many bytes, Unexpected cuFile short read at EOF]
+    class: failure
+    rule: direct-io-failed
+    stage: io
+    means: >-
+      cuFile returned another number of bytes than InstantTensor expected. The weight file may be cut
+      short.
+    next: Compare the size of the file with that of its source.
+    example: "RuntimeError: Unexpected cuFile short read at EOF: chunk_id=12"
+
+  - text: [cuFile Driver Opened in, Using backend CUFILE]
+    class: notice
+    means: InstantTensor chose cuFile. That does not show which route cuFile takes.
+    example: "cuFile Driver Opened in 0.84 seconds"
