@@ -82,6 +82,8 @@ messages:
     run: "/usr/local/cuda/gds/tools/gdscheck -p"
     example: "cuFileDriverSetMaxCacheSize failed"
 
+  # The library logs `cuFileHandleRegister error: ...` itself, after the reason, so that form is left
+  # out.
   - text: [cuFileHandleRegister]
     regex: |-
       (?x)
@@ -89,7 +91,7 @@ messages:
       | \b(?:cuFileHandleRegister)\b (?:\([^()]*\))? ['":\ ]* (?:(?:call|has|API)\ )? (?:
           (?i:failed|failure) (?: \s*$ | [.!,;] | \s*:\s*(?:$|[^0\s]) | \ [(\[1-9-]
             | \ (?:with|for|on|at|to|in|after|ret|rc|err|errno|error|status|code)\b )
-        | (?:returned\ )? (?:an\ )? (?i:error|err|errno) (?:\ code)? (?: \s*$ | [\ :=]+-?[1-9] | \ ?:\ ?[^0\sNnScC] )
+        | (?:returned\ )? (?:an\ )? (?i:error|err|errno) (?:\ code)? [\ :=]+-?[1-9]
         | (?:returned|ret|rc|status|->) [\ :=]+ (?: -[1-9] | 50[0-5]\d\b ) )
     class: failure
     rule: file-registration-failed
@@ -112,7 +114,7 @@ messages:
     regex: |-
       (?x)
       (?:Error:|Exception:|ERROR|FATAL|what\(\):|runtime_error) .*
-      (?: cuFileBufRegister (?:\([^()]*\))? '?\ (?:failed (?:$|[:.,!]|\ [(wf]) | ->\ 50) | to\ call\ cuFileBufRegister )
+      (?: cuFileBufRegister (?:\([^()]*\))? \ failed (?:$|[:.,!]|\ [(wf]) | to\ call\ cuFileBufRegister )
       | cuFileBufRegister:\ err=[1-9]
     class: failure
     rule: gpu-pin-failed
@@ -129,7 +131,7 @@ messages:
       | \b(?:cuFileBufRegister)\b (?:\([^()]*\))? ['":\ ]* (?:(?:call|has|API)\ )? (?:
           (?i:failed|failure) (?: \s*$ | [.!,;] | \s*:\s*(?:$|[^0\s]) | \ [(\[1-9-]
             | \ (?:with|for|on|at|to|in|after|ret|rc|err|errno|error|status|code)\b )
-        | (?:returned\ )? (?:an\ )? (?i:error|err|errno) (?:\ code)? (?: \s*$ | [\ :=]+-?[1-9] | \ ?:\ ?[^0\sNnScC] )
+        | (?:returned\ )? (?:an\ )? (?i:error|err|errno) (?:\ code)? [\ :=]+-?[1-9]
         | (?:returned|ret|rc|status|->) [\ :=]+ (?: -[1-9] | 50[0-5]\d\b ) )
     class: failure
     rule: gpu-pin-failed

@@ -3,7 +3,7 @@ read: fastsafetensors 0.5.0 and commit 067e405, copier/gds.py and cpp/ext.cpp
 from: console
 application: true
 messages:
-  - text: [libcufile.so does not exist but nogds]
+  - text: [libcufile.so does not exist but nogds is False]
     class: bypass
     rule: application-bypasses-cufile
     means: fastsafetensors could not load libcufile, and reads the weights through the CPU.
@@ -25,7 +25,7 @@ messages:
     run: "ldconfig -p | grep libcufile"
     example: "[DEBUG] libcufile.so.0 is not installed. fallback"
 
-  - text: [GDS is not supported in this platform but nogds]
+  - text: [GDS is not supported in this platform but nogds is False]
     class: bypass
     rule: application-bypasses-cufile
     means: The GPU failed fastsafetensors' test for GDS support, so it reads the weights through the CPU.

@@ -30,6 +30,28 @@ messages:
     next: Keep the model on the GDS mount.
     example: "RuntimeError: No available backend was found among candidates [CUFILE]. CUFILE is not supported for this filesystem."
 
+  - text: ["'cuFileHandleRegister(&"]
+    regex: ''' -> '
+    class: failure
+    rule: file-registration-failed
+    stage: file
+    means: cuFile refused a weight file, and the load stopped.
+    example: "RuntimeError: csrc/loader_io_cufile.cpp:30 'cuFileHandleRegister(&f.cufile_handle, &descr)' -> 5027:file descriptor is not registered"
+
+  - text: ["'cuFileBufRegister(this->"]
+    regex: ''' -> '
+    class: failure
+    rule: gpu-pin-failed
+    stage: buffer
+    means: InstantTensor could not register its GPU buffer, and the load stopped.
+    example: "RuntimeError: csrc/loader_common.cpp:70 'cuFileBufRegister(this->device_buffer, this->buffer_size, 0)' -> 5030:internal error"
+
+  - text: ["'cuFileDriverOpen()' -> "]
+    class: failure
+    rule: cufile-unavailable
+    means: InstantTensor could not open the cuFile driver.
+    example: "RuntimeError: csrc/instant_tensor/io_context.hpp:30 'cuFileDriverOpen()' -> 5011:CUDA Driver API error"
+
   - text: [cuFileRead returned too many bytes, Unexpected cuFile short read at EOF]
     class: failure
     rule: direct-io-failed
