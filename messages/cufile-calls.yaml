@@ -8,7 +8,7 @@ messages:
     regex: |-
       (?x)
       libcufile\.so[.\d]*:\ cannot\ open\ shared\ object
-      | (?:Error|Exception|\[ERROR\]):?\ (?i:cannot|could\ not|failed\ to|unable\ to)\ (?:find|load|dlopen|open)\ "?libcufile(?:\.so|\s|$)
+      | (?:Error|Exception|\]):?\ (?i:cannot|could\ not|failed\ to|unable\ to)\ (?:find|load|dlopen|open)\ "?libcufile(?:\.so|\s|$)
     class: failure
     rule: cufile-unavailable
     means: >-
@@ -180,10 +180,12 @@ messages:
       - cuFile write failed
       - "cuFileRead: "
       - "cuFileWrite: "
+      - "[cuFile Error] "
     regex: |-
       (?x)
       cuFile\ (?i:read|write)\ failed (?:$|\ (?:with|for|or|at|on)\ |:\ *[^0\s])
       | cuFile(?:Read|Write):\ (?:Input/output\ error|Invalid\ argument|Operation\ not|Bad\ (?:address|file)|No\ s(?:pace|uch)|Cannot\ alloc|Permission)
+      | ^\[cuFile\ Error\]\ (?:unknown\ cufile\ error|internal\ error)
     class: failure
     rule: direct-io-failed
     stage: io

@@ -23,9 +23,9 @@ messages:
     next: Keep the file on the GDS mount, and open it without the flags `p`, `n` and `m`.
     example: "The file /data/slide.tif doesn't support O_DIRECT. Trying to open the file without O_DIRECT"
 
-  - text: [Failed to read file with cuFileRead(), "[cuFile Error] "]
+  - text: [Failed to read file with cuFileRead()]
     class: failure
     rule: direct-io-failed
     stage: io
-    means: A cuCIM read or write through cuFile failed.
+    means: A cuCIM read through cuFile failed.
     example: "Failed to read file with cuFileRead()."

@@ -29,10 +29,9 @@ messages:
     example: "✗ No GDS_MT plugin found. Operations requiring this backend will fail."
 
   - text: [O_DIRECT disabled via DYN_KVBM]
-    class: bypass
-    rule: application-bypasses-cufile
-    severity: warning
-    effect: doubts
+    class: fallback
+    rule: o-direct-off
+    stage: file
     means: KVBM opens its disk cache without O_DIRECT, so cuFile may refuse the file or use POSIX I/O.
     next: >-
       Unset `DYN_KVBM_DISK_DISABLE_O_DIRECT`: any value turns it on, even `false`. Put

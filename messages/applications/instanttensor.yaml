@@ -26,6 +26,7 @@ messages:
     class: failure
     rule: filesystem-unsupported
     stage: file
+    touches: other
     means: InstantTensor was told to use cuFile, and the weights are on an in-memory file system.
     next: Keep the model on the GDS mount.
     example: "RuntimeError: No available backend was found among candidates [CUFILE]. CUFILE is not supported for this filesystem."
@@ -51,6 +52,15 @@ messages:
     rule: cufile-unavailable
     means: InstantTensor could not open the cuFile driver.
     example: "RuntimeError: csrc/instant_tensor/io_context.hpp:30 'cuFileDriverOpen()' -> 5011:CUDA Driver API error"
+
+  - text: ["'cuFileDriverClose()' -> ", "'cuFileBufDeregister(this->"]
+    class: failure
+    rule: cufile-call-invalid
+    stage: io
+    severity: warning
+    means: InstantTensor could not release its buffer or the driver. That moves no data.
+    next: Look for an earlier failure in the same log.
+    example: "RuntimeError: csrc/instant_tensor/io_context.hpp:28 'cuFileDriverClose()' -> 5006:driver shutdown in progress"
 
   - text: [cuFileRead returned too many bytes, Unexpected cuFile short read at EOF]
     class: failure

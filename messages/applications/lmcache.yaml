@@ -3,6 +3,15 @@ read: LMCache 0.5.7.post1 and 0.3.10, gds_backend.py, weka_gds_backend.py, gds_c
 from: console
 application: true
 messages:
+  - text: [Automatic disabling of GDS usage, Automatic disabling of cufile usage]
+    class: bypass
+    rule: application-bypasses-cufile
+    means: LMCache turned cuFile off, because `gds_path` is on tmpfs or an overlay.
+    next: >-
+      Point `gds_path` (`LMCACHE_GDS_PATH`) at a directory on the GDS mount. LMCache then leaves
+      `use_gds` on.
+    example: "[2026-03-02 09:00:00,120] LMCache INFO: Automatic disabling of GDS usage due to fstype"
+
   - text: [Not using cufile]
     class: bypass
     rule: application-bypasses-cufile
@@ -29,15 +38,6 @@ messages:
       `Using GDS backend 'cufile'`.
     example: "[2026-03-02 09:00:00,120] LMCache INFO: GDS disabled, using POSIX fallback"
 
-  - text: [Automatic disabling of GDS usage, Automatic disabling of cufile usage]
-    class: bypass
-    rule: application-bypasses-cufile
-    means: LMCache turned cuFile off, because `gds_path` is on tmpfs or an overlay.
-    next: >-
-      Point `gds_path` (`LMCACHE_GDS_PATH`) at a directory on the GDS mount. LMCache then leaves
-      `use_gds` on.
-    example: "[2026-03-02 09:00:00,120] LMCache INFO: Automatic disabling of GDS usage due to fstype"
-
   - text: [GDS POSIX fallback requires a GPU runtime]
     class: bypass
     rule: application-bypasses-cufile
@@ -52,8 +52,7 @@ messages:
     class: failure
     rule: filesystem-unsupported
     stage: file
-    severity: warning
-    effect: doubts
+    touches: other
     means: >-
       LMCache's `gds_path` is on tmpfs or an overlay, where there is no direct route. It left the cuFile
       setting as it was, because that was set explicitly.
@@ -65,6 +64,7 @@ messages:
     class: failure
     rule: filesystem-unsupported
     stage: file
+    touches: other
     means: LMCache keeps its cache in {file}, on a file system of type {type}, which has no direct route.
     next: >-
       Point `gds_path` (`LMCACHE_GDS_PATH`) at a directory on the GDS mount. In a container, mount that

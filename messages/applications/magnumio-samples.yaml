@@ -17,7 +17,7 @@ messages:
     rule: direct-io-failed
     stage: io
     means: >-
-      A {direction} through cuFile failed, in the words of NVIDIA's samples: {reason}.
+      A {direction} through cuFile failed: {reason}.
     example: "read failed : Operation not supported"
 
   - text: ["io error issued size:", SHA SUM Mismatch]

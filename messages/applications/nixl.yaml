@@ -16,6 +16,7 @@ messages:
     example: "2026-03-02 09:00:00 NIXL WARNING _api.py:230 Skipping backend registration GDS_MT due to the missing plugin."
 
   - text: ["Selected backend: POSIX"]
+    regex: 'nixl_agent\.cpp'
     class: bypass
     rule: application-bypasses-cufile
     stage: io

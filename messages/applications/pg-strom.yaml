@@ -86,6 +86,7 @@ messages:
       - "cuFile is not available ("
       - gpuDirectInitDriver() is not ready
       - HeteroDB Extra module API-version
+    regex: 'gpuDirect|HeteroDB|\(extra\.c:'
     class: failure
     rule: cufile-unavailable
     means: PG-Strom's extra module could not start cuFile, or is too old.

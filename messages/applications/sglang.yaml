@@ -35,10 +35,9 @@ messages:
     example: "[2026-03-02 09:00:00 TP0] Backend GDS not available in plugins: ['POSIX', 'UCX']"
 
   - text: ["NixlFileManager: disabling O_DIRECT", "use_direct_io is True, but O_DIRECT is not available"]
-    class: bypass
-    rule: application-bypasses-cufile
-    severity: warning
-    effect: doubts
+    class: fallback
+    rule: o-direct-off
+    stage: file
     means: SGLang's storage cache could not use O_DIRECT, and reads and writes through the page cache.
     next: Point `SGLANG_HICACHE_NIXL_BACKEND_STORAGE_DIR` at a file system that accepts O_DIRECT.
     example: "[2026-03-02 09:00:00 TP0] NixlFileManager: disabling O_DIRECT and falling back to buffered tier-3 I/O: Invalid argument"

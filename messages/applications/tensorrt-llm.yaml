@@ -40,7 +40,7 @@ messages:
     example: "[TensorRT-LLM][DEBUG] Wrote 65536 bytes to /mnt/kv/block_3_pool_0.bin (POSIX fallback)"
 
   - text: [Failed to dlopen libcufile.so, Failed to dlsym libcufile.so]
-    regex: '\] +Failed to dl'
+    regex: '\[TensorRT-LLM\]'
     class: failure
     rule: cufile-unavailable
     means: >-
