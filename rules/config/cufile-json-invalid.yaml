@@ -2,7 +2,7 @@ id: cufile-json-invalid
 title: cufile.json is invalid
 severity: error
 depth: 9
-explains: [compat-mode-active, cufile-call-failed, nvidia-fs-not-loaded]
+explains: [compat-mode-active, cufile-unavailable, cufile-call-failed, nvidia-fs-not-loaded]
 messages:
   parse: { from: console, text: ["parsing error, invalid json config", "cuFile configuration load error", CU_FILE_DRIVER_INVALID_PROPS, nvidia-fs invalid property] }
   key: { from: console, text: ["error reading config "], regex: 'error reading config (?P<key>[a-z]+\.[\w.]+)' }

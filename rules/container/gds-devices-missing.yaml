@@ -4,7 +4,7 @@ severity: error
 hop: container
 closes: [nvfs]
 depth: 4
-explains: [compat-mode-active]
+explains: [compat-mode-active, cufile-unavailable]
 messages:
   absent: { from: cufile, text: ["open failed. error: No such file"], regex: '(?P<node>/dev/nvidia-fs\d+) open' }
 applies:

@@ -4,7 +4,7 @@ severity: error
 hop: container
 closes: [nvfs]
 depth: 4
-explains: [compat-mode-active]
+explains: [compat-mode-active, cufile-unavailable]
 messages:
   selinux: { from: console, text: ["tclass=chr_file"], regex: 'denied.*name="nvidia-fs.*permissive=0' }
   audit: { from: kernel, text: ["tclass=chr_file"], regex: 'denied.*name="nvidia-fs.*permissive=0', stage: uptime }

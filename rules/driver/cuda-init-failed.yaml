@@ -4,7 +4,7 @@ severity: error
 depth: 7
 # Without a GPU, nothing that cuFile goes on to say of the storage is worth acting on.
 explains:
-  [compat-mode-active, nvidia-fs-not-loaded, cufile-call-failed, gpu-pin-failed, p2pdma-unavailable, userspace-rdma-unavailable,
+  [compat-mode-active, cufile-unavailable, nvidia-fs-not-loaded, cufile-call-failed, gpu-pin-failed, p2pdma-unavailable, userspace-rdma-unavailable,
    rpcrdma-hooks-missing, lustre-hooks-missing, beegfs-hooks-missing, block-device-unsupported, ext4-data-ordered-missing,
    filesystem-unsupported, udev-data-missing]
 messages:

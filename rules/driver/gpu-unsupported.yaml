@@ -4,7 +4,7 @@ severity: error
 depth: 8
 # No change to the storage helps such a GPU.
 explains:
-  [compat-mode-active, gpu-pin-failed, direct-io-failed, cufile-call-failed, nvidia-fs-not-loaded, p2pdma-unavailable,
+  [compat-mode-active, cufile-unavailable, gpu-pin-failed, direct-io-failed, cufile-call-failed, nvidia-fs-not-loaded, p2pdma-unavailable,
    nvme-hooks-missing, rpcrdma-hooks-missing, lustre-hooks-missing, beegfs-hooks-missing, userspace-rdma-unavailable,
    block-device-unsupported, ext4-data-ordered-missing, filesystem-unsupported, udev-data-missing, nvme-integrity-metadata,
    nfs-not-rdma, lustre-over-tcp, beegfs-over-tcp, nvmeof-not-rdma]

@@ -4,7 +4,7 @@ severity: error
 closes: [nvfs]
 depth: 4
 host_wide: true
-explains: [compat-mode-active, gds-devices-missing]
+explains: [compat-mode-active, gds-devices-missing, cufile-unavailable]
 messages:
   absent: { from: cufile, text: [failed to open /proc/driver/nvidia-fs/devcount] }
   noticed: { from: console, text: [nvidia-fs.ko driver not loaded] }

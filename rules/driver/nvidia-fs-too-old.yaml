@@ -3,7 +3,7 @@ title: nvidia-fs is older than the library needs
 severity: error
 closes: [nvfs]
 depth: 5
-explains: [compat-mode-active, nvme-hooks-missing, rpcrdma-hooks-missing]
+explains: [compat-mode-active, nvme-hooks-missing, rpcrdma-hooks-missing, cufile-unavailable]
 messages:
   mismatch: { from: console, text: [nvidia-fs driver version mismatch, CU_FILE_DRIVER_VERSION_MISMATCH] }
 cases:
