@@ -18,6 +18,8 @@ messages:
   device: { from: cufile, text: [" open failed. error: "], regex: '/dev/nvidia-fs\d+ open' }
 applies:
   - not scope.bypasses_module
+  # nvidia-fs has no hook for virtiofs, so loading it would not help a scope that uses nothing else.
+  - paths | rejectattr('interest', 'eq', 'other') | map(attribute='storage') | map('shown') | unique | list != ['virtiofs']
   # With fallback off, cuFile reports a device that will not open as a driver that is not loaded.
   - not shown(log.device) or shown(scope.driver.loaded) == false
   - >-
@@ -133,3 +135,12 @@ tests:
   - name: it was loaded already
     input: "insmod: ERROR: could not insert module nvidia-fs.ko: File exists\n"
     expect: quiet
+  - name: virtiofs has no use for it
+    input: |
+      share on /models type virtiofs (rw,relatime)
+      GDS release version: 1.16.1.26
+      nvidia_fs minimum version: 2.12
+      VIRTIOFS : compat
+    paths: [/models]
+    expect: quiet
+    verdict: blocked
