@@ -7,7 +7,7 @@ from: console
 # driver is shown at work. Failures to link to the RDMA core are left out, for the rule rdma-module-mismatch.
 messages:
   - text: [could not insert, Failed to insert, not found in directory]
-    driver: rpcrdma
+    driver: rdma
     regex: '(?:insert (?:module )?(?:\S*/|\W)?|Module )(?P<module>rpcrdma|xprtrdma)(?:\.ko[.\w]*)?\W+(?P<reason>not found|(?:[A-EGHJ-LN-TV-Z]|Input|Invalid module)[\w /]+)'
     when: &rpcrdma
       - >-
