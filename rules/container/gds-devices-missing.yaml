@@ -17,7 +17,7 @@ cases:
     message: >-
       cuFile found nvidia-fs loaded, and no {{ log.absent[0].node }}.
       {% if log.absent[0].node != '/dev/nvidia-fs0' %}It needs all {{ scope.devices.needed }} devices, so those before it are of no use.{% endif %}
-  - when: [shown(scope.devices.too_few), shown(scope.gdscheck.module_seen) == false]
+  - when: [shown(scope.devices.too_few), shown(scope.gdscheck.module_seen) == false or shown(scope.started_without_module)]
     message: Only {{ scope.devices.count }} of the {{ scope.devices.needed }} /dev/nvidia-fs* devices {{ 'is' if scope.devices.count == 1 else 'are' }} there, and cuFile needs them all.
   - when:
       - shown(scope.devices.too_few)

@@ -15,13 +15,12 @@ messages:
     regex: '(?:^\W*modprobe(?:\[\d+\])?: .*Module |: FATAL: Module |insert (?:module )?\S*|find module .)nvidia[-_]fs(?:\.ko[.\w]*)?\W+(?:not found|(?P<key>Key was rejected|Required key)|$)'
   fatal: { from: console, text: [nvidia-fs driver is not loaded, CU_FILE_DRIVER_NOT_INITIALIZED] }
   open: { from: console, text: [cuFileDriverOpen, cuFile driver], regex: '\b5001\b' }
-  device: { from: cufile, text: [" open failed. error: "], regex: '/dev/nvidia-fs\d+ open' }
 applies:
   - not scope.bypasses_module
   # nvidia-fs has no hook for virtiofs, so loading it would not help a scope that uses nothing else.
   - paths | rejectattr('interest', 'eq', 'other') | map(attribute='storage') | map('shown') | unique | list != ['virtiofs']
   # With fallback off, cuFile reports a device that will not open as a driver that is not loaded.
-  - not shown(log.device) or shown(scope.driver.loaded) == false
+  - not (scope.device_refused or shown(scope.devices.too_few) or shown(scope.devices.denied)) or shown(scope.driver.loaded) == false
   - >-
     scope.platform.has_gpu or scope.uses_gds or scope.is_container or shown(scope.driver.loaded) == false
     and 'lsmod' not in scope.collected or 'kernel-log' in scope.collected or 'console-errors' in scope.collected
@@ -143,4 +142,13 @@ tests:
       VIRTIOFS : compat
     paths: [/models]
     expect: quiet
+    verdict: blocked
+  - name: the last process could not start, after one that went direct
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] WARN   0:11 /dev/nvidia-fs0 open failed. error: Permission denied
+      04-02-2026 09:00:00:5 [pid=82 tid=82] INFO   cufio-drv:11 nvidia_fs version:  2.28 libcufile version: 2.12
+      04-02-2026 09:00:00:5 [pid=82 tid=82] INFO   cufio_core:122 cuFile STATS VERSION : 10
+      GPU 0 Read: bw=2 n=90 posix=0 unalign=0 err=0 MiB=90
+      05-02-2026 09:00:00:5 [pid=93 tid=93] ERROR  cufio-drv:11 nvidia-fs.ko driver not loaded
+    expect: error
     verdict: blocked

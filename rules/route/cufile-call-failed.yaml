@@ -1,5 +1,5 @@
 id: cufile-call-failed
-title: cuFile could not start or complete a call
+title: A call to cuFile failed
 severity: error
 symptom: true
 # Only the message catalog fires this rule.

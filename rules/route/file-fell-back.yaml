@@ -36,3 +36,9 @@ tests:
   - name: a file that is accepted
     input: "03-02-2026 09:00:00:5 [pid=71 tid=71] DEBUG  cufio-fs:300 block device supported by cufile\n"
     expect: quiet
+  - name: a start that succeeds ends what a start without the module caused
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio-drv:11 running in compatible mode
+      03-02-2026 09:00:00:5 [pid=71 tid=71] NOTICE  cufio:293 cuFileHandleRegister GDS not supported or disabled by config, using cuFile posix read/write
+      04-02-2026 09:00:00:5 [pid=82 tid=82] INFO   0:11 nvidia_fs driver open invoked
+    expect: info

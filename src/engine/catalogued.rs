@@ -77,11 +77,17 @@ pub fn finding(
 }
 
 /// Joins a catalogued finding to the one that its rule gave by its own logic. The rule's words stay
-/// unless the catalog's are more severe.
+/// unless the catalog's are more severe. Lines that the rule did not read add their meaning and their fix.
 pub fn join(own: &mut Fired, catalogued: Fired) {
+    let has_own_fix = catalogued.fix != own.fix;
     if catalogued.severity < own.severity {
         *own = catalogued;
     } else if catalogued.lowered == own.lowered {
+        let is_news = catalogued.evidence.iter().all(|line| !own.evidence.contains(line));
+        if is_news && has_own_fix && catalogued.severity == own.severity {
+            own.message = format!("{} {}", own.message, catalogued.message);
+            (own.fix, own.run, own.caution) = (catalogued.fix, catalogued.run, catalogued.caution);
+        }
         let room = MAX_EVIDENCE.saturating_sub(own.evidence.len()).max(1);
         let new: Vec<_> =
             catalogued.evidence.into_iter().filter(|line| !own.evidence.contains(line)).collect();

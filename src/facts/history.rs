@@ -18,6 +18,12 @@ use crate::artifacts::mounts::{MountTable, Transport, is_under};
 use crate::placement::{Observations, Observed};
 use crate::source::{LogSource, MessageClass, MessageId, Span, Stage, Standing, Storage, Timestamp};
 
+/// What a process that started without nvidia-fs logs of its files, whatever they are on. Those lines
+/// are history as soon as a start succeeds. Up to 1.14 such a process closes descriptor 0, and then
+/// refuses the file that gets that number.
+const ECHOES_OF_START: [&str; 3] =
+    ["GDS not supported or disabled by config", "not allowing special fds", "error: unsupported file type"];
+
 /// The occurrences of a message, with the same fields, in one run.
 pub struct Occurrence<'a> {
     pub logged: Logged,
@@ -143,6 +149,9 @@ impl<'a> Logs<'a, '_> {
             .flatten();
         // A failure that no rule knows is taken for one of I/O where it names a direction.
         let stage = if Known::is_catch_all(hits.message) && named.is_some() { Stage::Io } else { spec.stage };
+        let is_echo = episode.run.start_without_module().is_some()
+            && ECHOES_OF_START.iter().any(|text| hits.last.text().contains(text));
+        let stage = if is_echo { Stage::Startup } else { stage };
         let device = field("device");
         let logged = Logged {
             message: hits.message,

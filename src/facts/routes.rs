@@ -9,7 +9,7 @@ use super::moment::{Moment, settle};
 use crate::artifacts::Format;
 use crate::artifacts::gds::{Gdscheck, Row, UserspaceRdma};
 use crate::artifacts::host::{Action, Change};
-use crate::artifacts::log::CufileLog;
+use crate::artifacts::log::{CufileLog, Hits};
 use crate::placement::{Observations, Observed};
 use crate::source::{Fact, Route, Seen, Span, Storage};
 
@@ -60,7 +60,18 @@ impl Rows {
             report.rows.iter().all(|row| row.routes.is_empty())
                 && (has_later_run || fixes.iter().any(|fix| report.moment().is_before(fix)))
         };
-        let reports = local.all::<Gdscheck>().filter(|report| !is_outdated(report));
+        let failed = failed_start(local).and_then(|hits| hits.time);
+        // What one process logged says nothing of a later one that could not use the module.
+        let is_of_earlier_process = |report: &Observed<Gdscheck>| {
+            report.logged
+                && report
+                    .origin
+                    .time
+                    .zip(failed)
+                    .is_some_and(|(time, failed)| time.plus_millis(5000) < failed)
+        };
+        let reports =
+            local.all::<Gdscheck>().filter(|report| !is_outdated(report) && !is_of_earlier_process(report));
         Rows { reports: reports.map(|report| (report.moment(), report.model.clone())).collect() }
     }
 
@@ -139,6 +150,12 @@ impl Rows {
             rdma_addresses_up: self.latest(|report| report.rdma.addresses_up.clone()),
         }
     }
+}
+
+/// The line with which the latest process in any log says that it started without nvidia-fs.
+pub fn failed_start<'a>(local: &Observations<'a>) -> Option<&'a Hits> {
+    let runs = local.all::<CufileLog>().flat_map(|log| &log.model.0.runs);
+    runs.max_by_key(|run| run.start)?.start_without_module()
 }
 
 fn routes_in(report: &Gdscheck, storage: Option<Storage>) -> Option<Seen<Vec<Route>>> {

@@ -16,7 +16,7 @@ use super::history::Logged;
 use super::injection::Operators;
 use super::path::{Disputed, PathFacts, RouteInUse};
 use super::platform::Platform;
-use super::routes::GdscheckFacts;
+use super::routes::{GdscheckFacts, failed_start};
 use super::stack::{self, Stack};
 use super::survey::Survey;
 use super::targets::{self, Target};
@@ -47,6 +47,10 @@ pub struct Scope {
     pub driver: Driver,
     /// What gdscheck reports.
     pub gdscheck: GdscheckFacts,
+    /// Whether the latest process in cufile.log started without nvidia-fs.
+    pub started_without_module: Fact<bool>,
+    /// Whether a process logged that a device node would not open, and no later one got past that.
+    pub device_refused: bool,
     /// cuFile's effective settings.
     pub config: Config,
     /// The applications that may call cuFile.
@@ -149,6 +153,11 @@ impl Scope {
                 uses_gds || is_gpu_node && !survey.located.hosts_containers
             },
             uses_gds,
+            started_without_module: Fact::of(
+                failed_start(local).map(|hits| Seen::new(true, &hits.last)),
+                CufileLog::KIND,
+            ),
+            device_refused: device_refusal(&survey).is_some(),
             stack: Stack::new(&stack::Inputs {
                 local,
                 on_node,
@@ -197,15 +206,18 @@ impl Scope {
     }
 }
 
+fn device_refusal<'a>(survey: &'a Survey) -> Option<&'a Logged> {
+    let mut logged = survey.occurrences.iter().map(|occurrence| &occurrence.logged);
+    logged.rfind(|logged| {
+        logged.message == Known::DeviceRefused.id() && logged.standing != Standing::Superseded
+    })
+}
+
 /// What gdscheck's banner shows of the module, where it can be believed. It also lacks the module
 /// in a container without the devices, under forced compat, and where a device would not open. A log
 /// of the last shows that the module is loaded.
 fn banner(gdscheck: &GdscheckFacts, survey: &Survey, devices: &Devices) -> Fact<bool> {
-    let mut logged = survey.occurrences.iter().map(|occurrence| &occurrence.logged);
-    let refusal = logged.rfind(|logged| {
-        logged.message == Known::DeviceRefused.id() && logged.standing != Standing::Superseded
-    });
-    if let Some(refusal) = refusal {
+    if let Some(refusal) = device_refusal(survey) {
         return Fact::known(true, refusal.spans[..1].to_vec());
     }
     let has_no_other_reason =

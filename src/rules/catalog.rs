@@ -135,7 +135,12 @@ impl Catalog {
             stage: if entry.class == MessageClass::Bypass { Stage::Uptime } else { entry.stage },
             touches: entry.touches,
             verbose: entry.verbose,
-            catalogued: Some(Catalogued { class: entry.class, code: entry.code, application }),
+            catalogued: Some(Catalogued {
+                class: entry.class,
+                code: entry.code,
+                is_survived: entry.severity > Some(Severity::Error),
+                application,
+            }),
         }
     }
 

@@ -85,6 +85,8 @@ pub struct Catalogued {
     pub class: MessageClass,
     /// The number of the `CUfileOpError` that it stands for.
     pub code: Option<u16>,
+    /// Whether its program carries on after it, so that its finding is less than an error.
+    pub is_survived: bool,
     /// The application that prints it.
     pub application: Option<String>,
 }

@@ -114,7 +114,7 @@ fn counts_none(before: &str, word: &str, after: &str) -> bool {
     });
     let is_success =
         ["none", "success", "cu_file_success", "no error"].iter().any(|ok| value.starts_with(ok));
-    if is_verb { is_zero && !follows_call } else { is_zero || is_success }
+    if is_verb { is_zero && (!follows_call || after.starts_with('=')) } else { is_zero || is_success }
 }
 
 /// `err=5016`, `errno: 5`, `ret=-1`, or the name of an error of cuFile or CUDA.

@@ -182,6 +182,7 @@ mod tests {
             "The night passed without any cuFile errors.",
             "Subject: cuFile failure on elm-03",
             "cuFile failures: 0",
+            "cuFileRead failed=0 retried=0",
             "cuFileWrite: done=64 failed=0 retried=0",
             "cuFile: 64 writes, 0 failed",
             "cuFile is open (error code 0)",

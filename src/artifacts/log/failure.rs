@@ -44,27 +44,6 @@ const DRIVER_FAILURE_WORDS: [&str; 27] = [
     "nvfs_blocks_count :",
 ];
 
-/// Lines that sound like failures, and leave the route of every request as it was: the driver's
-/// survey of the PCI tree, the module loader's remarks, and cuFile's own bookkeeping.
-const HARMLESS: [&str; 15] = [
-    "nvfs_pci",
-    "pci-distance",
-    "link capability",
-    "cannot determine bw",
-    "Invalid pci device info for mapping buffer",
-    "remove error for",
-    "tainting kernel",
-    "Page invalidation from page-cache success",
-    // So misspelt, it is about the driver's statistics for one GPU.
-    "Failed to allocated memory",
-    "cannot coalesce",
-    "peek failed",
-    "shared memory segment",
-    "handled by cuFile stats",
-    "cuFileStats",
-    "Failed to load slab configuration",
-];
-
 /// The catch-all message that a line belongs under, if it reports a failure of cuFile, of
 /// nvidia-fs, or of a call to them.
 pub fn reported_by(entry: &Entry) -> Option<Known> {
@@ -81,7 +60,7 @@ pub fn reported_by(entry: &Entry) -> Option<Known> {
         Some(_) => return None,
         None => (Known::OtherError, console::is_failure(text)),
     };
-    (is_failure && !HARMLESS.iter().any(|fragment| text.contains(fragment))).then_some(known)
+    is_failure.then_some(known)
 }
 
 fn has_any(text: &str, words: &[&str]) -> bool {
@@ -161,7 +140,6 @@ mod tests {
             "cuFile reads fail on our new nodes",
             "if (status.err != CU_FILE_SUCCESS) {",
             "cuFileRead finished with no error",
-            "[ 9.1] nvidia_fs: module verification failed: signature and/or required key missing - tainting kernel",
             "[ 90.1] nvidia-fs:nvfs_io_start_op submitted 4096 bytes",
             "[ 90.1] nvme nvme0: failed to set APST feature",
         ] {

@@ -40,6 +40,9 @@ impl Known {
     /// The text of [`Known::Volume`].
     pub const VOLUME_DUMP: &str = "dumping volume attributes";
 
+    /// The texts of [`Known::ProcessStart`] with fallback allowed, and with it off.
+    pub const STARTS_WITHOUT_MODULE: [&str; 2] = ["running in compatible mode", "nvidia-fs.ko driver"];
+
     const ALL: [Known; 14] = [
         Known::OtherError,
         Known::OtherDriverError,
@@ -89,9 +92,9 @@ impl Known {
             Known::ProcessStart => {
                 let texts = [
                     FIRST_MESSAGE,
-                    "running in compatible mode",
+                    Known::STARTS_WITHOUT_MODULE[0],
+                    Known::STARTS_WITHOUT_MODULE[1],
                     "nvidia_peermem.ko is not",
-                    "nvidia-fs.ko driver",
                     "cuInit Failed",
                     "forcing cufile into",
                 ];

@@ -51,6 +51,11 @@ impl Run {
         self.hits.iter().filter(move |hits| hits.message == known.id())
     }
 
+    /// The line with which the process says that it started without nvidia-fs.
+    pub fn start_without_module(&self) -> Option<&Hits> {
+        self.known(Known::ProcessStart).find(|hits| Known::STARTS_WITHOUT_MODULE.contains(&&hits.text[..]))
+    }
+
     pub fn has(&self, known: Known) -> bool {
         self.known(known).next().is_some()
     }

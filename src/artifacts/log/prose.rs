@@ -1,5 +1,7 @@
 //! Tells a message that a program printed from one that a person or a script mentions.
 
+use super::logger;
+
 /// Words that programs do not put in front of a cuFile error, and that people and code do.
 const CUES: &str = "i we you my our your if whether when why says said say see saw seen seeing shows showed \
     get got getting gets like about should would might means mean mentions contains look looking looks \
@@ -20,12 +22,31 @@ pub fn is_mention(line: &str, start: usize, end: usize) -> bool {
     let is_quoted = before.matches('`').count() % 2 == 1 && before.contains(' ')
         || before.contains('“')
         || [" \"", " '"].iter().any(|quote| clause.contains(quote) && !clause.contains(['{', '=']));
-    line.starts_with(['#', '|'])
-        || line.starts_with("//")
+    is_comment(line)
+        || is_source_code(line, before)
         || line.ends_with('?')
         || is_quoted
         || words.any(|word| is_listed(CUES, word))
         || is_listed(SEQUELS, sequel)
+}
+
+/// Whether a line is a comment or a row of a table. HDF5 numbers the lines of its errors `#000:`.
+fn is_comment(line: &str) -> bool {
+    let is_numbered = |rest: &str| {
+        rest.split_once(": ").is_some_and(|(number, _)| number.len() == 3 && number.parse::<u16>().is_ok())
+    };
+    line.starts_with('|')
+        || line.starts_with("//")
+        || line.strip_prefix('#').is_some_and(|rest| !is_numbered(rest))
+}
+
+/// Whether a fragment is in a string that a line of source code passes to a call.
+fn is_source_code(line: &str, before: &str) -> bool {
+    let is_argument = before.contains('(') && before.matches('"').count() % 2 == 1;
+    is_argument
+        && (line.ends_with(';')
+            || !logger::has_level(line) && !logger::has_date(line)
+            || before.contains("logger."))
 }
 
 /// Whether any word of a line is one that people use and programs do not.
@@ -54,6 +75,8 @@ mod tests {
             "The docs talk of \"nvidia-fs driver is not loaded\" somewhere",
             "grep 'driver is not loaded' cufile.log",
             "# driver is not loaded",
+            "logger.error(\"driver is not loaded\")",
+            "CHECK(ok,\"driver is not loaded\");",
             "nvidia-fs driver is not loaded means that the module is absent",
         ] {
             assert!(is_mention(line), "{line}");
@@ -64,6 +87,7 @@ mod tests {
     fn applications_relay() {
         for line in [
             "RuntimeError: cuFile error at: shim/cufile.cpp:88: nvidia-fs driver is not loaded",
+            "#000: io.c line 9 in open(): nvidia-fs driver is not loaded",
             "[error] Failed to get a handle: nvidia-fs driver is not loaded. Set allow_compat_mode",
         ] {
             assert!(!is_mention(line), "{line}");

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::codes::codes_in;
 use super::runs::{Fields, Hit, Runs};
-use super::{ConsoleLog, CufileLog, Entry, KernelLog, Known, Log, MessageSet, failure, prose};
+use super::{ConsoleLog, CufileLog, Entry, KernelLog, Known, Level, Log, MessageSet, failure, prose};
 use crate::artifacts::gds::Direction;
 use crate::artifacts::{Reader, tokens};
 use crate::sections::{Line, Section};
@@ -54,7 +54,11 @@ impl<'a> Scanner<'a> {
                 }
             };
             let has_driver = spec.driver.as_ref().is_none_or(|driver| entry.message.contains(driver));
-            if !fits || !has_driver || hits.iter().any(|hit| hit.message == message) {
+            // At INFO and below, a healthy start logs the failure of many things that it only tries.
+            let is_too_quiet = entry.level >= Some(Level::Info)
+                && !spec.verbose
+                && spec.class() == Some(MessageClass::Failure);
+            if !fits || !has_driver || is_too_quiet || hits.iter().any(|hit| hit.message == message) {
                 continue;
             }
             let fields = match messages.regex(message) {
@@ -75,6 +79,17 @@ impl<'a> Scanner<'a> {
                 spec(hit).class() == Some(MessageClass::Harmless)
                     || hit.message.0 < MessageSet::FIRST_DECLARED
             });
+            return hits;
+        }
+        // An application that says it carries on knows better than the code that it passes along.
+        let is_survived = |hit: &Hit| {
+            spec(hit)
+                .catalogued
+                .as_ref()
+                .is_some_and(|entry| entry.is_survived && entry.application.is_some())
+        };
+        if hits.iter().any(is_survived) {
+            hits.retain(|hit| spec(hit).catalogued.is_none() || spec(hit).application().is_some());
             return hits;
         }
         let is_unmatched = hits.iter().all(|hit| {

@@ -26,7 +26,7 @@ fn of_occurrence(at: usize, occurrence: &Occurrence, rules: &RuleSet) -> Option<
     let shows = if Known::is_catch_all(logged.message) || is_consequence {
         Shows::Unexplained
     } else if is_about_io
-        && (occurrence.source == LogSource::Console || is_failure_of_io(occurrence, level))
+        && (occurrence.source == LogSource::Console || is_failure(occurrence, level, rules))
         && rules.role_of(logged.message) == Some(MessageRole::Deciding)
     {
         Shows::ReportedFailure
@@ -49,22 +49,27 @@ fn of_occurrence(at: usize, occurrence: &Occurrence, rules: &RuleSet) -> Option<
     Some(evidence)
 }
 
-/// Whether a logged line says that a file, a buffer or a request failed. The kernel gives no level.
-fn is_failure_of_io(occurrence: &Occurrence, level: Option<Level>) -> bool {
-    occurrence.stage >= Stage::File && (occurrence.source == LogSource::Kernel || level == Some(Level::Error))
+/// Whether a logged line says that a start, a file, a buffer or a request failed. The kernel gives no level.
+fn is_failure(occurrence: &Occurrence, level: Option<Level>, rules: &RuleSet) -> bool {
+    let is_error = level == Some(Level::Error);
+    if occurrence.stage >= Stage::File {
+        occurrence.source == LogSource::Kernel || is_error
+    } else {
+        is_error && !occurrence.logged.spans.iter().any(|line| is_noted(line, occurrence.run, rules))
+    }
+}
+
+/// Whether a rule that only reports reads a line too, as it does those that healthy processes log.
+fn is_noted(line: &Span, run: &Run, rules: &RuleSet) -> bool {
+    run.hits.iter().any(|hits| hits.last == *line && rules.role_of(hits.message) == Some(MessageRole::Noted))
 }
 
 /// Whether a run logged a failure that a rule can block its path for.
 pub(super) fn explains_run(run: &Run, rules: &RuleSet) -> bool {
-    let is_harmless = |line: &Span| {
-        run.hits
-            .iter()
-            .any(|hits| hits.last == *line && rules.role_of(hits.message) == Some(MessageRole::Noted))
-    };
     let is_failure = |hits: &Hits| {
         let spec = rules.messages.spec(hits.message);
         let is_error = Entry::parse(hits.last.text()).level.is_none_or(|level| level == Level::Error);
-        !spec.verbose && (spec.stage >= Stage::File || is_error) && !is_harmless(&hits.last)
+        !spec.verbose && (spec.stage >= Stage::File || is_error) && !is_noted(&hits.last, run, rules)
     };
     run.hits.iter().any(|hits| rules.role_of(hits.message) == Some(MessageRole::Deciding) && is_failure(hits))
 }
