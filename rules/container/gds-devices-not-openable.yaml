@@ -25,7 +25,7 @@ cases:
   - when: [shown(scope.container.delivery) == 'host-path', shown(scope.devices.present), shown(scope.gdscheck.module_seen) == false]
     confidence: medium
     message: The devices are listed and cuFile cannot use them. They come from a bind mount, which the device cgroup does not allow to be opened.
-  - when: [shown(scope.container.delivery) == 'host-path']
+  - when: [shown(scope.container.delivery) == 'host-path', shown(scope.devices.denied) != false]
     severity: warning
     confidence: medium
     message: The devices come from a bind mount in an unprivileged container, so they will be listed and probably cannot be opened.

@@ -8,7 +8,8 @@ cases:
     severity: expected
     message: The IOMMU is on, as it should be on Grace.
   - message: >-
-      The IOMMU is on{{ {'passthrough': ', in passthrough mode', 'translated': ', and translating'}[scope.platform.iommu] or '' }}.
+      {{ "By the kernel's command line, the" if scope.platform.iommu_is_assumed else 'The' }} IOMMU is on{{ {'passthrough': ', in passthrough mode', 'translated': ', and translating'}[scope.platform.iommu] or '' }}.
+      {% if scope.platform.iommu_is_assumed %}`ls /sys/class/iommu` would show whether the machine has one.{% endif %}
       {% if scope.verdict == 'proven' %}GDS works on this node, so this is a question of speed alone.
       {% elif scope.verdict == 'blocked' %}It is not what blocks GDS here.
       {% else %}It may slow GDS, and NVIDIA does not guarantee that GDS works with it.{% endif %}
@@ -34,4 +35,34 @@ tests:
     expect: expected
   - name: the kernel names a domain type even with no IOMMU
     input: "[ 2.8] iommu: Default domain type: Translated\n"
+    expect: quiet
+  - name: asked for last
+    input: "BOOT_IMAGE=/vmlinuz intel_iommu=off intel_iommu=on,sm_on\n"
+    expect: warning
+    says: By the kernel's command line
+  - name: taken back
+    input: "BOOT_IMAGE=/vmlinuz intel_iommu=on iommu=pt intel_iommu=off\n"
+    expect: quiet
+  - name: asked for, and only echoed
+    input: |
+      BOOT_IMAGE=/vmlinuz intel_iommu=on
+      [ 0.1] DMAR: IOMMU enabled
+      [ 2.8] iommu: Default domain type: Translated
+    expect: quiet
+  - name: asked for, and sysfs has none
+    input: |
+      $ ls /sys/class/iommu
+      $ cat /proc/cmdline
+      BOOT_IMAGE=/vmlinuz intel_iommu=on
+    expect: quiet
+  - name: the groups give the mode
+    input: |
+      BOOT_IMAGE=/vmlinuz iommu=pt
+      /sys/kernel/iommu_groups/7/type:DMA-FQ
+    expect: warning
+    says: and translating
+  - name: the same as the collector records it
+    files:
+      cmdline.txt: "$ cat /proc/cmdline\nroot=masked intel_iommu=on\n$ # exit status 0\n"
+      iommu-state.txt: "$ ls /sys/class/iommu\n$ # exit status 0\n"
     expect: quiet

@@ -12,6 +12,12 @@ cases:
   - when: [port.role == 'carries']
     severity: error
     message: "{{ port.name }}, which carries {{ path.name }}, is {{ port.state }}."
+  - when: [port.role == 'likely']
+    effect: doubts
+    confidence: medium
+    message: >-
+      {{ port.name }} is {{ port.state }}, and is the first interface on the subnet of the server of {{ path.name }}. The kernel
+      goes on routing through a port without a carrier, even beside a working one. `ip route get SERVER` would show whether it does.
   - when: [port.role == 'unused']
     severity: info
     message: "{{ port.name }} is {{ port.state }}. No target of interest uses it."
@@ -22,6 +28,8 @@ who: Network admin
 fix: >-
   {% if port.state == 'initializing' %}The link is up and no subnet manager has configured it. Check that one runs on this fabric.
   {% else %}If the port is meant to be in use, check its cable, its switch port and that its interface is up.{% endif %}
+  {% if port.role in ['carries', 'likely'] and scope.stack.fabric.active_ports %}Another port on the same subnet takes over only once this one's
+  interface is set down, or with the sysctl `ignore_routes_with_linkdown`.{% endif %}
 check: "`ibstat` shows `State: Active` for it."
 tests:
   - name: it holds the mount's address
@@ -46,3 +54,93 @@ tests:
   - name: IPoIB is down
     input: "mlx5_0 port 1 ==> ib0 (Down)\n"
     expect: quiet
+  - name: the first route is through the dead port
+    input: |
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,addr=192.0.2.9)
+      NFS : Supported
+      NVMeOF : Supported
+      link mlx5_0/1 state DOWN physical_state POLLING netdev eth0
+      link mlx5_1/1 state ACTIVE physical_state LINK_UP netdev eth1
+      2: eth0: <NO-CARRIER,UP> mtu 9000 state DOWN
+          inet 192.0.2.1/24 scope global eth0
+      3: eth1: <UP> mtu 9000 state UP
+          inet 192.0.2.2/24 scope global eth1
+      192.0.2.0/24 dev eth0 proto kernel scope link src 192.0.2.1 linkdown
+      192.0.2.0/24 dev eth1 proto kernel scope link src 192.0.2.2
+    expect: error
+    verdict: blocked
+  - name: the kernel ignores that route
+    input: |
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,addr=192.0.2.9)
+      NFS : Supported
+      NVMeOF : Supported
+      link mlx5_0/1 state DOWN physical_state POLLING netdev eth0
+      link mlx5_1/1 state ACTIVE physical_state LINK_UP netdev eth1
+      2: eth0: <NO-CARRIER,UP> mtu 9000 state DOWN
+          inet 192.0.2.1/24 scope global eth0
+      3: eth1: <UP> mtu 9000 state UP
+          inet 192.0.2.2/24 scope global eth1
+      192.0.2.0/24 dev eth0 proto kernel scope link src 192.0.2.1 dead linkdown
+      192.0.2.0/24 dev eth1 proto kernel scope link src 192.0.2.2
+    expect: info
+    verdict: ready
+  - name: a policy rule chooses the other port
+    input: |
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,addr=192.0.2.9)
+      NFS : Supported
+      NVMeOF : Supported
+      link mlx5_0/1 state DOWN physical_state POLLING netdev eth0
+      link mlx5_1/1 state ACTIVE physical_state LINK_UP netdev eth1
+      2: eth0: <NO-CARRIER,UP> mtu 9000 state DOWN
+          inet 192.0.2.1/24 scope global eth0
+      3: eth1: <UP> mtu 9000 state UP
+          inet 192.0.2.2/24 scope global eth1
+      192.0.2.0/24 dev eth0 proto kernel scope link src 192.0.2.1 linkdown
+      192.0.2.0/24 dev eth1 proto kernel scope link src 192.0.2.2
+      192.0.2.9 dev eth1 table 10 src 192.0.2.2 uid 0
+    expect: info
+    verdict: ready
+  - name: the routes are not shown
+    input: |
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,addr=192.0.2.9)
+      NFS : Supported
+      NVMeOF : Supported
+      link mlx5_0/1 state DOWN physical_state POLLING netdev eth0
+      link mlx5_1/1 state ACTIVE physical_state LINK_UP netdev eth1
+      2: eth0: <NO-CARRIER,UP> mtu 9000 state DOWN
+          inet 192.0.2.1/24 scope global eth0
+      3: eth1: <UP> mtu 9000 state UP
+          inet 192.0.2.2/24 scope global eth1
+    expect: warning
+    verdict: unknown
+  - name: only the dead route is shown
+    input: |
+      nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,addr=192.0.2.9)
+      NFS : Supported
+      NVMeOF : Supported
+      link mlx5_0/1 state ACTIVE physical_state LINK_UP netdev eth0
+      link mlx5_1/1 state DOWN physical_state POLLING netdev eth1
+      2: eth0: <UP> mtu 9000 state UP
+          inet 192.0.2.1/24 scope global eth0
+      3: eth1: <NO-CARRIER,UP> mtu 9000 state DOWN
+          inet 192.0.2.2/24 scope global eth1
+      192.0.2.0/24 dev eth1 proto kernel scope link src 192.0.2.2 linkdown
+    expect: info
+    verdict: ready
+  - name: the way to an NVMe-oF target
+    input: |
+      /dev/nvme1n1 on /data type xfs (rw,noatime)
+      NFS : Supported
+      NVMeOF : Supported
+      link mlx5_0/1 state DOWN physical_state POLLING netdev eth0
+      link mlx5_1/1 state ACTIVE physical_state LINK_UP netdev eth1
+      2: eth0: <NO-CARRIER,UP> mtu 9000 state DOWN
+          inet 192.0.2.1/24 scope global eth0
+      3: eth1: <UP> mtu 9000 state UP
+          inet 192.0.2.2/24 scope global eth1
+      192.0.2.0/24 dev eth0 proto kernel scope link src 192.0.2.1 linkdown
+      192.0.2.0/24 dev eth1 proto kernel scope link src 192.0.2.2
+      nvme-subsys1 - NQN=nqn.2020-01.example:a
+       +- nvme1 rdma traddr=192.0.2.9,trsvcid=4420 connecting
+    expect: error
+    verdict: blocked

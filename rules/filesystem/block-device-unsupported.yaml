@@ -58,3 +58,27 @@ tests:
       03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:11 unknown NVMe transport type for device: /dev/nvme3n1 transport: tcp
     expect: error
     says: attached over TCP
+  - name: the only room for data is on LVM
+    input: |
+      /dev/vda1 on / type xfs (rw,noatime)
+      proc on /proc type proc (rw)
+      tmpfs on /run type tmpfs (rw)
+      /dev/mapper/vg-sets on /data type xfs (rw,noatime)
+      NVMe : Supported
+    expect: error
+    verdict: blocked
+  - name: the table may have lost another mount
+    input: |
+      /dev/mapper/vg-sets on /data type xfs (rw,noatime)
+      NVMe : Supported
+    expect: quiet
+    verdict: ready
+  - name: only the system is on LVM
+    input: |
+      /dev/vda1 on / type xfs (rw,noatime)
+      proc on /proc type proc (rw)
+      tmpfs on /run type tmpfs (rw)
+      /dev/mapper/vg-var on /var type xfs (rw,noatime)
+      NVMe : Supported
+    expect: quiet
+    verdict: ready

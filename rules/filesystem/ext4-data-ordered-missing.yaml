@@ -15,6 +15,20 @@ applies:
 cases:
   - when: ["shown(path.mount.journal) in ['journal', 'writeback']"]
     message: "{{ path.name }} is mounted with `data={{ path.mount.journal }}`, and cuFile accepts ext4 only with `data=ordered`."
+  - when: ["shown(path.mount.journal_in_effect) in ['journal', 'writeback']"]
+    message: >-
+      {{ path.name }} runs with `data={{ path.mount.journal_in_effect }}`, which its mount options do not show when
+      the superblock sets it. cuFile accepts ext4 only with `data=ordered`.
+  - when: [shown(path.mount.journal_in_effect) == 'absent']
+    message: "{{ path.name }} is ext4 without a journal, so it cannot have the `data=ordered` that cuFile requires."
+    fix: >-
+      Add a journal while it is unmounted, and only then mount it with `data=ordered`, or move the data to XFS.
+      Without a journal the kernel refuses that option, and on a root file system the node would not boot.
+    run: |
+      {% if path.target != '/' and not scope.is_container %}
+      sudo umount {{ path.target | sh }} && sudo tune2fs -O has_journal {{ path.mount.source | sh }}
+      {% endif %}
+    caution: Unmounting interrupts whatever uses it. `tune2fs -O ^has_journal` undoes the change.
   - when: [shown(log.mode), "shown(path.mount.journal) != 'ordered'"]
     message: cuFile found ext4 in journal mode `{{ log.mode[0].mode }}`, and accepts it only with `data=ordered`.
   - when:
@@ -31,7 +45,11 @@ why: >-
   Ordered mode is ext4's default, but the kernel lists the option only when it was spelled out, and
   cuFile goes by that list.
 who: Node admin
-fix: Add `data=ordered` to the mount's line in /etc/fstab, and mount it again. For the root file system, add `rootflags=data=ordered` to the kernel's command line.
+fix: >-
+  Add `data=ordered` to the mount's line in /etc/fstab, and mount it again. For the root file system, add `rootflags=data=ordered` to the kernel's command line.
+  {% if not shown(path.mount.journal_in_effect) and not shown(path.mount.journal) %}Do that only if `tune2fs -l` lists `has_journal`, or the mount fails.{% endif %}
+  {% if shown(path.mount.journal_in_effect) in [none, 'ordered'] %}If the option still is not listed, the superblock has it as a default,
+  which `tune2fs -o ^journal_data_ordered` removes.{% endif %}
 run: |
   {% if shown(path.target) and path.target != '/' and not scope.is_container %}
   sudo umount {{ path.target | sh }} && sudo mount -o data=ordered {{ path.mount.source | sh }} {{ path.target | sh }}
@@ -56,3 +74,24 @@ tests:
       03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:11 ext4 journal mode for device not supported! writeback
     expect: error
     says: mode `writeback`
+  - name: the superblock hides another mode
+    input: |
+      /dev/nvme0n1 on /scratch type ext4 (rw,relatime)
+      [ 8.1] EXT4-fs (nvme0n1): mounted filesystem with writeback data mode. Quota mode: none.
+    expect: error
+    says: runs with `data=writeback`
+  - name: it was mounted again in ordered mode
+    input: |
+      /dev/nvme0n1 on /scratch type ext4 (rw,relatime)
+      [ 8.1] EXT4-fs (nvme0n1): mounted filesystem with ordered data mode. Quota mode: none.
+      [ 9.1] EXT4-fs (nvme0n1): mounted filesystem with journalled data mode. Quota mode: none.
+      [ 9.5] EXT4-fs (nvme0n1): mounted filesystem with ordered data mode. Quota mode: none.
+      [ 9.9] EXT4-fs (nvme0n1p1): mounted filesystem without journal. Quota mode: none.
+    expect: warning
+  - name: no journal
+    input: |
+      /dev/nvme0n1 on /scratch type ext4 (rw,relatime)
+      /proc/fs/ext4/nvme0n1/options:stripe=0
+      /proc/fs/ext4/nvme0n1/options:inode_readahead_blks=32
+    expect: error
+    says: Add a journal

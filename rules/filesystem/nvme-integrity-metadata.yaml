@@ -14,7 +14,7 @@ messages:
     stage: file
   follow_on: { from: cufile, text: [mount options not specified for device in mount table], stage: file }
 when:
-  - any: [log.kernel, log.library]
+  - any: [log.kernel, log.library, shown(path.mount.has_metadata)]
 message: The NVMe namespace has per-block metadata, with which nvidia-fs cannot move data.
 why: The kernel computes integrity metadata on the CPU, and so needs the data in host memory.
 who: Node admin
@@ -33,3 +33,15 @@ tests:
     input: |
       03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:11 block device nvme3n1 with drive integrity check capalibility not supported!!
     expect: error
+  - name: by sysfs
+    input: |
+      /dev/nvme1n1p2 on /data type xfs (rw,noatime)
+      /sys/block/nvme1n1/metadata_bytes:8
+      /sys/block/nvme1n1/integrity/device_is_integrity_capable:0
+    expect: error
+  - name: by nvme list, of another drive
+    input: |
+      /dev/nvme1n1 on /data type xfs (rw,noatime)
+      /dev/nvme1n1   S1   Acme SSD   1   3.84  TB /   3.84  TB    512   B +  0 B   1.0
+      /dev/nvme11n1  S2   Acme SSD   1   3.84  TB /   3.84  TB      4 KiB +  8 B   1.0
+    expect: quiet

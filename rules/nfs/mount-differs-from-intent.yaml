@@ -11,7 +11,9 @@ why: >-
   Either the definition changed after the mount was made, or the server or an earlier mount of it
   overrode the option. The node may behave differently after its next boot.
 who: Node admin
-fix: Decide which is right, correct the definition if need be, and unmount and mount again. `mount -o remount` does not change these options.
+fix: >-
+  Decide which is right, correct the definition if need be, and unmount and mount again. `mount -o remount` does not change these options.
+  {% if shown(path.stack.nfs.session_peers) %}Unmount {{ path.stack.nfs.session_peers | listed }} too, or the new mount joins the same TCP session.{% endif %}
 caution: Unmounting interrupts whatever uses it.
 check: The mount's options match its definition.
 tests:

@@ -28,3 +28,28 @@ tests:
       $ mount | grep data
       nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,mountproto=tcp,addr=192.0.2.9)
     expect: quiet
+  - name: through a pipe the narration comes last
+    input: |
+      $ mount -v -o rdma nas:/sets /data 2>&1 | tee mount.log
+      mount.nfs: mount(2): Connection refused
+      mount.nfs: Connection refused
+      mount.nfs: timeout set for Tue Feb  3 09:02:00 2026
+      mount.nfs: trying text-based options 'rdma,vers=4.2,addr=192.0.2.9'
+    expect: error
+    says: "/data could not be mounted: Connection refused"
+  - name: a later version was accepted
+    input: |
+      $ mount -v nas:/sets /data 2>&1 | tee mount.log
+      mount.nfs: mount(2): Protocol not supported
+      mount.nfs: portmap query retrying: RPC: Timed out
+      mount.nfs: timeout set for Tue Feb  3 09:02:00 2026
+      mount.nfs: trying text-based options 'vers=4.2,addr=192.0.2.9'
+      mount.nfs: trying text-based options 'addr=192.0.2.9'
+    expect: quiet
+  - name: a second mount succeeded
+    input: |
+      mount.nfs: timeout set for Tue Feb  3 09:02:00 2026
+      mount.nfs: Connection refused
+      mount.nfs: timeout set for Tue Feb  3 09:09:00 2026
+      mount.nfs: trying text-based options 'rdma,vers=4.2,addr=192.0.2.9'
+    expect: quiet

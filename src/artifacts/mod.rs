@@ -3,8 +3,11 @@
 //! Invariant: a parser never fails and never panics. It emits what it could read, with a span
 //! for every value, and knows nothing of scopes or of other files.
 
+mod attributes;
 mod format;
 mod glued;
+mod json;
+mod pairs;
 mod reader;
 mod registry;
 mod transcript;

@@ -70,6 +70,11 @@ pub fn after<'a>(text: &'a str, label: &str) -> Option<&'a str> {
     text.split_once(label).map(|(_, rest)| rest.trim())
 }
 
+/// The word after the first `key`.
+pub fn following<'a>(words: &[&'a str], key: &str) -> Option<&'a str> {
+    words.iter().skip_while(|word| **word != key).nth(1).copied()
+}
+
 /// The value of a `key=number` field, found by name because fields move between releases.
 pub fn counter(text: &str, key: &str) -> Option<u64> {
     let mut fields = text.split([' ', '\t', ':', ',']).filter_map(|field| field.split_once('='));

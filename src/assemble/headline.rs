@@ -3,7 +3,7 @@
 use super::Judged;
 use crate::artifacts::Format;
 use crate::artifacts::gds::Gdscheck;
-use crate::facts::PathFacts;
+use crate::facts::{NoGpu, PathFacts};
 use crate::model::{Summary, fold_scopes, scope_label};
 use crate::rules::{Confidence, RuleSet, Severity};
 use crate::source::HopKind;
@@ -37,12 +37,30 @@ pub(super) fn summary(bundle: &BundleVerdict, judged: &[Judged], rules: &RuleSet
             reason.strip_prefix("The ").map_or(reason.clone(), |rest| format!("the {rest}"))
         ),
     };
+    if let Some(sentence) = without_gpu(lead).filter(|_| bundle.verdict != Verdict::Proven) {
+        // With nothing else found, the lack of a GPU is the whole reason.
+        summary.headline =
+            if basis.is_some() { format!("{sentence} {}", summary.headline) } else { sentence };
+    }
     summary.headline += &tally(judged);
     if let Some(cause) = basis.filter(|_| bundle.verdict == Verdict::Blocked) {
         summary.cause = Some(rules.rules[cause.rule].file.id.clone());
         summary.details = details(lead, cause.rule, judged, rules);
     }
     summary
+}
+
+/// That a node has no GPU, which comes before anything else that is wrong with it.
+fn without_gpu(Judged { scope, .. }: &Judged) -> Option<String> {
+    let node = scope_label(&scope.id.to_string());
+    Some(match scope.platform.no_gpu.filter(|_| !scope.is_container)? {
+        NoGpu::NotOnBus => {
+            format!("There is no NVIDIA GPU on {node}. Collect on the GPU node where the job runs.")
+        }
+        NoGpu::NoDriver => format!(
+            "No NVIDIA GPU or driver is seen on {node}. Install the driver, or collect on the GPU node where the job runs."
+        ),
+    })
 }
 
 /// ` for /data on node gpu-07`: the leading scope's paths, and every scope that shares their reason.

@@ -21,9 +21,9 @@ pub struct Args {
     /// With --pod, collect this machine as well
     #[arg(long)]
     node: bool,
-    /// Write and read 64 MiB in this directory with gdsio, with fallback off
+    /// Write and read 64 MiB in this directory with gdsio, with fallback off; repeatable
     #[arg(long, value_name = "DIR")]
-    prove: Option<OsString>,
+    prove: Vec<OsString>,
     /// The GPU for --prove [default: 0]
     #[arg(long, value_name = "INDEX", requires = "prove")]
     gpu: Option<OsString>,
@@ -49,12 +49,15 @@ pub fn run(args: &Args) -> Result<u8, Error> {
     if args.print_script {
         return output::print(&script).map(|()| 0);
     }
-    let mut shell = Command::new("sh");
+    // A search of PATH hangs if an entry is on a dead mount, and so does a shell that starts by
+    // checking these two variables. The script itself steers clear of such mounts.
+    let mut shell = Command::new("/bin/sh");
+    shell.env_remove("PWD").env_remove("OLDPWD");
     shell.args(["-c", &script, "gdsdoctor-collect"]);
     for (option, values) in [
         ("--output", args.output.as_slice()),
         ("--pod", &args.pod),
-        ("--prove", args.prove.as_slice()),
+        ("--prove", &args.prove),
         ("--gpu", args.gpu.as_slice()),
         ("--scope", args.scope.as_slice()),
         ("--tools", args.tools.as_slice()),
@@ -67,7 +70,7 @@ pub fn run(args: &Args) -> Result<u8, Error> {
     let flags = [("--node", args.node), ("--dry-run", args.dry_run), ("--quiet", args.quiet)];
     shell.args(flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag));
     Err(Error::usage(
-        format!("cannot run sh: {}", become_process(shell)),
+        format!("cannot run /bin/sh: {}", become_process(shell)),
         "write the script with --print-script, and run it on the machine in question",
     ))
 }

@@ -3,6 +3,7 @@
 //! Invariant: the commands come from the formats' probes and the allow-lists from the code that
 //! masks, so that what is collected, what is parsed and what a report asks for cannot drift apart.
 
+use crate::artifacts::log::GDSCHECK_LOG;
 use crate::artifacts::manifest::{MANIFEST_HEADER, MANIFEST_VERSION};
 use crate::artifacts::{FORMATS, Probe};
 use crate::redact;
@@ -41,6 +42,7 @@ pub fn script() -> String {
         (": @CLUSTER_OBJECTS@", calls(Part::Cluster)),
         ("@VERSION@", env!("CARGO_PKG_VERSION").to_owned()),
         ("@MANIFEST_HEADER@", format!("{MANIFEST_HEADER}{MANIFEST_VERSION}")),
+        ("@GDSCHECK_LOG@", GDSCHECK_LOG.to_owned()),
         ("@KEPT_VARIABLES@", PRINTABLE_VARIABLES.join(" ")),
         ("@KEPT_PARAMETERS@", redact::KEPT_KERNEL_PARAMETERS.to_owned()),
         ("@KEPT_KEYS@", redact::KEPT_KEYS.to_owned()),

@@ -34,6 +34,8 @@ impl Devices {
     pub fn new(local: &Observations, host: &Observations) -> Devices {
         let needed =
             host.latest(|files: &NvfsFiles| files.devcount.clone()).value().copied().unwrap_or(USUAL_COUNT);
+        // That root can open them does not dispute that a job could not.
+        let opened = local.latest(|listing: &DeviceListing| Some(Seen::new(false, listing.opened.as_ref()?)));
         Devices {
             needed,
             too_few: local.latest(|listing: &DeviceListing| {
@@ -44,7 +46,9 @@ impl Devices {
                 listing.gds_nodes.as_ref().map(|count| count.with(count.value > 0))
             }),
             count: local.latest(|listing: &DeviceListing| listing.gds_nodes.clone()),
-            denied: local.latest(|listing: &DeviceListing| Some(Seen::new(true, listing.denied.as_ref()?))),
+            denied: local
+                .latest(|listing: &DeviceListing| Some(Seen::new(true, listing.denied.as_ref()?)))
+                .or(opened),
             in_driver_root: host.latest(|listing: &DeviceListing| listing.in_driver_root.clone()),
             verbs: local.latest(|listing: &DeviceListing| listing.verbs.clone()),
             udev: local.latest(|listing: &DeviceListing| listing.udev.clone()),

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Scope;
-use super::platform::Iommu;
+use super::iommu::Iommu;
 use super::targets::Interest;
 use crate::source::{Fact, Span};
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::moment::{Moment, Timing, without_outdated};
+use crate::artifacts::Origin;
 use crate::artifacts::gds::{Direction, Gdsio, GdsioResult, NvfsStats};
 use crate::placement::{Observations, Observed};
 use crate::source::{FileName, Seen};
@@ -53,6 +54,17 @@ pub fn all<'a>(local: &Observations<'a>) -> Vec<GdsTest<'a>> {
     }
     drop_repeats(&mut tests, local);
     tests
+}
+
+/// The test that wrote a log, where the collector tested several places. Each has a log of its own,
+/// which is collected straight after it.
+pub fn writer_of<'a, 'b>(log: &Origin, tests: &'b [GdsTest<'a>]) -> Option<&'b GdsTest<'a>> {
+    let logged = log.collected_at.as_ref().filter(|_| log.file.ends_with("-log.txt"))?;
+    let row_of = |test: &GdsTest| {
+        Some(test.run.origin.collected_at.as_ref().filter(|at| at.manifest == logged.manifest)?.row)
+    };
+    let writer = tests.iter().find(|test| row_of(test).is_some_and(|row| row + 1 == logged.row))?;
+    tests.iter().filter_map(row_of).any(|row| row + 1 != logged.row).then_some(writer)
 }
 
 fn test<'a>(run: Observed<'a, Gdsio>, jobs: &[Observed<'a, Gdsio>]) -> GdsTest<'a> {

@@ -5,14 +5,15 @@
 
 use std::collections::BTreeMap;
 
-use super::gds_tests::GdsTest;
+use super::gds_tests::{GdsTest, writer_of};
 use super::kernel_log;
 use super::moment::{Moment, Timing};
 use super::mounts::Mounts;
+use crate::artifacts::Origin;
 use crate::artifacts::gds::{Direction, Gdscheck};
 use crate::artifacts::host::{Action, Change};
 use crate::artifacts::log::{
-    ConsoleLog, CufileLog, Entry, Hits, KernelLog, Known, Log, MessageSet, Run, direction_in,
+    ConsoleLog, CufileLog, Entry, GdscheckLog, Hits, KernelLog, Known, Log, MessageSet, Run, direction_in,
 };
 use crate::artifacts::mounts::{MountTable, Transport, is_under};
 use crate::placement::{Observations, Observed};
@@ -67,6 +68,7 @@ struct Episode<'a> {
     run: &'a Run,
     moment: Moment,
     source: LogSource,
+    origin: &'a Origin,
 }
 
 fn episodes<'a, F>(observed: Observed<'a, F>, log: &'a Log, source: LogSource) -> Vec<Episode<'a>> {
@@ -76,7 +78,10 @@ fn episodes<'a, F>(observed: Observed<'a, F>, log: &'a Log, source: LogSource) -
         whole.timing = Timing::AtOrBefore;
     }
     let moment_of = |run: &Run| whole.narrowed((run.first_line, run.last_line), run.start.zip(run.end));
-    log.runs.iter().map(|run| Episode { run, moment: moment_of(run), source }).collect()
+    log.runs
+        .iter()
+        .map(|run| Episode { run, moment: moment_of(run), source, origin: observed.origin })
+        .collect()
 }
 
 impl<'a> Logs<'a, '_> {
@@ -89,11 +94,14 @@ impl<'a> Logs<'a, '_> {
             .all::<ConsoleLog>()
             .flat_map(|log| episodes(log, &log.model.0, LogSource::Console))
             .collect();
+        let checks = self.local.all::<GdscheckLog>();
+        let checks: Vec<Episode> =
+            checks.flat_map(|log| episodes(log, &log.model.0, LogSource::Cufile)).collect();
         let restarts = self.restarts();
         // For each message, the last run of each log that got far enough and did not log it.
         let mut cleared: BTreeMap<(MessageId, Stage), Vec<&Episode>> = BTreeMap::new();
         let mut found = Vec::new();
-        for episode in cufile.iter().flatten().chain(&console) {
+        for episode in cufile.iter().flatten().chain(&checks).chain(&console) {
             for hits in &episode.run.hits {
                 let mut occurrence = self.occurrence(episode, hits);
                 let stage = occurrence.stage;
@@ -152,7 +160,10 @@ impl<'a> Logs<'a, '_> {
         let is_echo = episode.run.start_without_module().is_some()
             && ECHOES_OF_START.iter().any(|text| hits.last.text().contains(text));
         let stage = if is_echo { Stage::Startup } else { stage };
+        let writer = writer_of(episode.origin, self.tests).filter(|_| stage != Stage::Startup);
         let device = field("device");
+        let mounted = device.as_deref().and_then(|device| self.mounts.of_device(device)?.storage);
+        let remote = mounted.filter(|storage| *storage == Storage::Nvmeof);
         let logged = Logged {
             message: hits.message,
             text: hits.text.clone(),
@@ -162,10 +173,10 @@ impl<'a> Logs<'a, '_> {
             standing: Standing::Current,
             first_time: episode.run.start,
             time: hits.time,
-            storage: spec.touches.or(device.as_deref().and_then(Storage::of_device)),
+            storage: remote.or(spec.touches).or(device.as_deref().and_then(Storage::of_device)),
             file: field("file")
                 .filter(|file| file.starts_with('/'))
-                .or_else(|| Some(test?.targets.first()?.value.clone())),
+                .or_else(|| Some(test.or(writer)?.targets.first()?.value.clone())),
             device,
         };
         let period = episode.moment.period.map(|(start, end)| (start, hits.time.unwrap_or(end)));

@@ -1,8 +1,54 @@
 //! Which of the kernel's messages belong to the present boot.
 
+use super::moment::{Moment, Timing};
 use crate::artifacts::log::{Hits, KernelLog, Known, Run};
 use crate::placement::{Observations, Observed};
-use crate::source::{Stage, Standing};
+use crate::source::{Fact, Stage, Standing};
+
+/// The last time that one of a scope's kernel logs had a message with the same fields.
+pub struct Event<'a> {
+    pub hits: &'a Hits,
+    pub moment: Moment,
+    pub standing: Standing,
+}
+
+impl<'a> Event<'a> {
+    /// A group of the message's pattern, which is empty where it matched nothing.
+    pub fn field(&self, name: &str) -> &'a str {
+        self.hits.fields.get(name).map_or("", String::as_str)
+    }
+
+    /// Whether another event came later in the same boot. Within one log the lines are in order.
+    pub fn is_before(&self, other: &Event) -> bool {
+        self.standing <= other.standing
+            && self.moment.is_before(&other.moment.clone().with_timing(Timing::AtPosition))
+    }
+
+    /// A conclusion that rests on this line.
+    pub fn shows<T>(&self, value: T) -> Fact<T> {
+        Fact::known(value, [self.hits.last.clone()]).standing(self.standing)
+    }
+}
+
+/// Every event of one kind. A reboot makes one history, and nothing else does.
+pub fn events<'a>(local: &Observations<'a>, known: Known) -> Vec<Event<'a>> {
+    let logs: Vec<_> = local.all::<KernelLog>().collect();
+    let mut found = Vec::new();
+    for log in &logs {
+        for (run, hits) in
+            log.model.0.runs.iter().flat_map(|run| run.known(known).map(move |hits| (run, hits)))
+        {
+            let line = hits.last.line();
+            let moment = log.moment().narrowed((line, line), None).with_timing(Timing::AtOrBefore);
+            found.extend(standing(&logs, log, run, hits, Stage::Uptime).map(|standing| Event {
+                hits,
+                moment,
+                standing,
+            }));
+        }
+    }
+    found
+}
 
 /// The occurrences of a message since the last boot, oldest first.
 pub fn kernel_hits<'a>(local: &Observations<'a>, known: Known) -> Vec<&'a Hits> {

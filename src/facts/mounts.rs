@@ -1,13 +1,15 @@
 //! One scope's mounts, merged from all its tables, and the devices under them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::drives::{Backing, DeviceFault, Drives, NvmeDrives};
 use super::moment::{settle, without_outdated};
 use crate::artifacts::Format;
-use crate::artifacts::host::{BlockDevice, BlockDevices, DeviceKind};
+use crate::artifacts::clients::{Journal, NvmeNamespaces};
+use crate::artifacts::host::{BlockDevices, DeviceKind};
 use crate::artifacts::mounts::{Mount, MountTable, Options, Transport, is_under};
 use crate::placement::{Observations, Observed};
 use crate::source::{Fact, Seen, Span, Storage};
@@ -16,6 +18,8 @@ const SYSTEM_FOLDERS: [&str; 13] = [
     "/boot", "/dev", "/etc", "/home", "/opt", "/proc", "/root", "/run", "/snap", "/sys", "/tmp", "/usr",
     "/var",
 ];
+/// File systems on local disks that people keep data on.
+const ON_DISKS: [&str; 6] = ["ext4", "xfs", "ext3", "btrfs", "f2fs", "zfs"];
 
 /// A mount as rules read it.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -36,20 +40,18 @@ pub struct Mounted {
     pub transport: Fact<Transport>,
     /// ext4's `data=` option, where the options are all shown.
     pub journal: Fact<Option<String>>,
+    /// The mode that ext4 runs in. The table does not show one that the superblock sets.
+    pub journal_in_effect: Fact<Journal>,
+    /// Whether an NVMe namespace under it has metadata beside each block.
+    pub has_metadata: Fact<bool>,
     /// What about the block device rules out a direct route, or none. Only a `raid` has a `level`.
     pub device_fault: Fact<Option<DeviceFault>>,
     /// Whether this comes from a PersistentVolume, which states intent, and not from a table.
     pub is_intent: bool,
     #[serde(skip)]
+    pub nvme: Option<NvmeDrives>,
+    #[serde(skip)]
     pub spans: Vec<Span>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case", tag = "kind", content = "level")]
-pub enum DeviceFault {
-    DeviceMapper,
-    NotNvme,
-    Raid(u8),
 }
 
 #[derive(Default)]
@@ -57,21 +59,33 @@ pub struct Mounts {
     pub by_target: BTreeMap<String, Mounted>,
     /// Whether some table has all rows.
     pub whole: bool,
+    /// Whether some table has all that can hold data.
+    has_all_storage: bool,
+    /// Where the automounter mounts something on its first use.
+    on_demand: BTreeSet<String>,
+    /// The mounts that only lsblk shows. It lists no network mounts, so these count for a path that
+    /// is named, and not as the machine's storage.
+    on_disks: BTreeMap<String, Mounted>,
     /// Paths that `df PATH` was asked about, each with the mount point that it answered.
     answers: BTreeMap<String, String>,
 }
 
 impl Mounted {
-    pub fn new(mount: &Seen<Mount>, devices: &[&Seen<BlockDevice>]) -> Mounted {
-        let fault = |fault| Fact::known(fault, [mount.span.clone()]);
-        let (storage, device_fault) = match mount.storage() {
-            _ if !mount.source.starts_with("/dev/") || !matches!(&mount.fstype[..], "ext4" | "xfs" | "") => {
-                (mount.storage(), fault(None))
-            }
-            Some(Storage::Other) => (Some(Storage::Other), fault(Some(DeviceFault::DeviceMapper))),
-            Some(Storage::Scsi) => (Some(Storage::Scsi), fault(Some(DeviceFault::NotNvme))),
-            known => stacked(&mount.source[5..], known, devices),
+    pub fn new(mount: &Seen<Mount>, drives: &Drives) -> Mounted {
+        let bare = |storage, fault: Option<DeviceFault>| Backing {
+            storage,
+            fault: mount.with(fault).into(),
+            nvme: None,
         };
+        let device =
+            mount.source.strip_prefix("/dev/").filter(|_| matches!(&mount.fstype[..], "ext4" | "xfs" | ""));
+        let Backing { storage, fault: device_fault, nvme } = match (device, mount.storage()) {
+            (None, storage) => bare(storage, None),
+            (_, storage @ Some(Storage::Other)) => bare(storage, Some(DeviceFault::DeviceMapper)),
+            (_, storage @ Some(Storage::Scsi)) => bare(storage, Some(DeviceFault::NotNvme)),
+            (Some(device), _) => drives.backing(device),
+        };
+        let spelled_out = mount.options.get("data").and_then(Journal::parse).map(|mode| mount.with(mode));
         let journal = mount.options.get("data").map(str::to_owned);
         Mounted {
             source: mount.source.clone(),
@@ -85,7 +99,13 @@ impl Mounted {
                 (journal.is_some() || mount.options.whole).then(|| mount.with(journal)),
                 MountTable::KIND,
             ),
+            journal_in_effect: spelled_out
+                .map_or_else(|| drives.journal(device.unwrap_or_default()), Fact::from),
+            has_metadata: nvme
+                .as_ref()
+                .map_or(Fact::Unknown(NvmeNamespaces::KIND), |nvme| nvme.has_metadata.clone()),
             device_fault,
+            nvme,
             is_intent: false,
             spans: vec![mount.span.clone()],
         }
@@ -94,53 +114,47 @@ impl Mounted {
     /// Whether it is mounted over RDMA or is a parallel file system, as only data storage is.
     pub fn is_high_speed(&self) -> bool {
         self.transport.is(Transport::Rdma)
-            || self.storage.is_some_and(|storage| storage.is_parallel() || storage == Storage::Nvmeof)
+            || self.may_be_nvme_over_rdma()
+            || self.storage.is_some_and(Storage::is_parallel)
+    }
+
+    /// Whether it is on NVMe-oF, over a fabric that is not shown to be another than RDMA.
+    pub fn may_be_nvme_over_rdma(&self) -> bool {
+        let transport = self.nvme.as_ref().and_then(|nvme| nvme.transport.value());
+        self.storage == Some(Storage::Nvmeof) && transport.is_none_or(|transport| transport.can_be_direct())
     }
 
     /// Whether it could hold a dataset that cuFile reads directly.
     pub fn is_data(&self) -> bool {
         let is_volume = self.target.contains("/volumes/kubernetes.io~");
-        let is_system =
-            self.target == "/" || SYSTEM_FOLDERS.iter().any(|folder| is_under(&self.target, folder));
-        let is_capable = matches!(self.storage, Some(Storage::Nfs | Storage::Nvme))
+        let is_capable = matches!(self.storage, Some(Storage::Nfs | Storage::Nvme | Storage::Nvmeof))
             || self.storage.is_none() && self.source.starts_with("/dev/md");
-        self.is_high_speed() || is_capable && (is_volume || !is_system)
+        self.is_high_speed() || is_capable && (is_volume || !is_system(&self.target))
     }
 }
 
-/// Looks through md RAID to its members, and tells a local namespace from a remote one.
-fn stacked(
-    name: &str,
-    known: Option<Storage>,
-    devices: &[&Seen<BlockDevice>],
-) -> (Option<Storage>, Fact<Option<DeviceFault>>) {
-    let rows: Vec<_> = devices
-        .iter()
-        .filter(|device| {
-            device.name == name || name.strip_prefix(&device.name).is_some_and(|rest| rest.starts_with('p'))
-        })
-        .collect();
-    let Some((array, level)) = rows
-        .iter()
-        .find_map(|row| if let DeviceKind::Raid(level) = row.kind { Some((row, level)) } else { None })
-    else {
-        let storage = if rows.iter().any(|row| row.remote) { Some(Storage::Nvmeof) } else { known };
-        return (
-            storage,
-            if known.is_some() { Fact::plain(None) } else { Fact::Unknown(BlockDevices::KIND) },
-        );
-    };
-    let members = rows.iter().filter(|row| row.name == array.name).flat_map(|row| &row.members);
-    let is_nvme = members.clone().all(|member| Storage::of_device(member) == Some(Storage::Nvme));
-    let fault =
-        if is_nvme { (level != 0).then_some(DeviceFault::Raid(level)) } else { Some(DeviceFault::NotNvme) };
-    (Some(if is_nvme { Storage::Nvme } else { Storage::Other }), Fact::known(fault, [array.span.clone()]))
+/// Whether a mount point belongs to the operating system or to home directories.
+pub fn is_system(point: &str) -> bool {
+    point == "/" || SYSTEM_FOLDERS.iter().any(|folder| is_under(point, folder))
+}
+
+/// The mounts in lsblk's listings, apart from the root.
+fn on_disks(local: &Observations, drives: &Drives) -> BTreeMap<String, Mounted> {
+    let devices = local.current::<BlockDevices>().into_iter().flat_map(|list| &list.model.devices);
+    let mounts = devices.filter_map(|device| {
+        let target = device.mount_point.clone().filter(|point| point != "/")?;
+        let folder = if device.kind == DeviceKind::DeviceMapper { "/dev/mapper" } else { "/dev" };
+        let (source, fstype) =
+            (format!("{folder}/{}", device.name), device.fstype.clone().unwrap_or_default());
+        Some(device.with(Mount { source, target, fstype, options: Options::default() }))
+    });
+    mounts.map(|mount| (mount.target.clone(), Mounted::new(&mount, drives))).collect()
 }
 
 impl Mounts {
     /// `host` supplies the block devices, which a container shares with its node.
     pub fn new(local: &Observations, host: &Observations) -> Mounts {
-        let devices: Vec<_> = host.all::<BlockDevices>().flat_map(|list| &list.model.devices).collect();
+        let drives = Drives::new(host);
         let tables: Vec<_> = local.all::<MountTable>().collect();
         let is_replaced = |table: &&Observed<MountTable>| {
             tables.iter().any(|later| later.whole && table.moment().is_before(&later.moment()))
@@ -148,6 +162,9 @@ impl Mounts {
         let mut rows: BTreeMap<&str, Vec<_>> = BTreeMap::new();
         let mut mounts = Mounts { whole: tables.iter().any(|table| table.whole), ..Mounts::default() };
         for table in tables.iter().filter(|table| !is_replaced(table)) {
+            mounts.has_all_storage |= table.has_all_storage;
+            let automatic = table.mounts.iter().filter(|mount| mount.fstype == "autofs");
+            mounts.on_demand.extend(automatic.map(|mount| mount.target.clone()));
             let last_of_each: BTreeMap<&str, &Seen<Mount>> = table
                 .model
                 .mounts
@@ -174,21 +191,46 @@ impl Mounts {
             if let Some((_, best)) =
                 without_outdated(rows).into_iter().max_by_key(|(form, mount)| (mount.options.whole, *form))
             {
-                let mounted = Mounted::new(best, &devices);
+                let mounted = Mounted::new(best, &drives);
                 let transport =
                     if transport.is_disputed() { transport } else { mounted.transport.clone().or(transport) };
                 mounts.by_target.insert(target.to_owned(), Mounted { transport, ..mounted });
             }
         }
+        if !mounts.whole {
+            mounts.on_disks = on_disks(local, &drives);
+        }
         mounts
     }
 
-    /// The mount that holds a path. `/` counts only where no row can be missing.
+    /// The mount that holds a path. `/` counts only where no row can be missing, and nothing is known
+    /// of a path that the automounter has yet to mount.
     pub fn resolve(&self, path: &str) -> Option<&Mounted> {
         let ancestors = || std::path::Path::new(path).ancestors().filter_map(|folder| folder.to_str());
         let answered = ancestors().find_map(|folder| self.answers.get(folder));
-        let nearest = ancestors().find_map(|folder| self.by_target.get(folder));
-        nearest.filter(|mount| mount.target != "/" || self.whole || answered == Some(&mount.target))
+        let at = |folder: &str| self.by_target.get(folder).or(self.on_disks.get(folder));
+        let nearest = ancestors().find(|folder| at(folder).is_some() || self.on_demand.contains(*folder));
+        at(nearest?).filter(|mount| mount.target != "/" || self.whole || answered == Some(&mount.target))
+    }
+
+    /// Whether a folder is shown to be no mount point, and not one for the automounter either.
+    pub fn lacks(&self, point: &str) -> bool {
+        let is_answered =
+            self.answers.iter().any(|(path, answer)| is_under(path, point) && !is_under(answer, point));
+        (self.whole || is_answered) && !self.by_target.contains_key(point) && !self.on_demand.contains(point)
+    }
+
+    /// The local file systems outside the operating system's, where they are shown to be all the room
+    /// that there is for data.
+    pub fn only_disks(&self) -> impl Iterator<Item = &Mounted> {
+        let is_all = self.has_all_storage && self.on_demand.iter().all(|point| is_system(point));
+        let of_system = self.by_target.values().filter(|mount| is_system(&mount.target));
+        let mut sources: BTreeSet<&str> = of_system.map(|mount| &mount.source[..]).collect();
+        self.by_target.values().filter(move |mount| {
+            let is_disk = ON_DISKS.contains(&&mount.fstype[..])
+                || mount.fstype.is_empty() && mount.source.starts_with("/dev/");
+            is_all && is_disk && !mount.source.starts_with("/dev/loop") && sources.insert(&mount.source)
+        })
     }
 
     pub fn of_device(&self, device: &str) -> Option<&Mounted> {

@@ -28,6 +28,8 @@ pub struct PathFacts {
     pub mount: Fact<Mounted>,
     /// Why it could not be mounted, or none.
     pub mount_failure: Fact<Option<String>>,
+    /// What fstab says should be mounted on it, where nothing is. Otherwise none.
+    pub unmounted: Fact<Option<String>>,
     /// The direct routes on offer, best first.
     pub routes: Fact<Vec<Route>>,
     /// Whether a route that needs no nvidia-fs is shown to serve it.
@@ -111,6 +113,10 @@ impl PathFacts {
                 .clone()
                 .map_or(Fact::Unknown(MountTable::KIND), |mount| Fact::known(mount, target.spans.clone())),
             mount_failure: failure.map_or(Fact::plain(None), Fact::from),
+            unmounted: target
+                .unmounted
+                .as_ref()
+                .map_or(Fact::plain(None), |source| source.map(|name| Some(name.clone()))),
             bypasses_module: known_routes.any(|route| route.bypasses_module()),
             hooks: by_storage(target, |storage| driver::hooks(host, storage)),
             stock_driver: Fact::of(stock_driver(storage, host), Modinfo::KIND),

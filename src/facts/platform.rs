@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::driver;
+use super::iommu::{self, Iommu};
 use super::kernel_log::kernel_hits;
 use crate::artifacts::gds::{Gdscheck, Gpu, NvfsStats, PeerAffinity};
-use crate::artifacts::host::{Cmdline, DeviceListing, GpuDriver, OsRelease, Uname};
+use crate::artifacts::host::{CommandFailure, DeviceListing, FailedCommand, GpuDriver, OsRelease, Uname};
 use crate::artifacts::log::Known;
 use crate::artifacts::pci::{Kind, Lspci, NvidiaSmi};
 use crate::artifacts::{Format, PciAddress};
@@ -27,6 +28,8 @@ pub struct Platform {
     pub gds_release: Fact<Version>,
     /// Whether anything shows an NVIDIA GPU or its driver.
     pub has_gpu: bool,
+    #[serde(skip)]
+    pub no_gpu: Option<NoGpu>,
     /// The GPUs that gdscheck lists, or else nvidia-smi or lspci.
     pub gpus: Fact<Vec<Seen<Gpu>>>,
     /// Whether every GPU is a consumer card.
@@ -35,20 +38,21 @@ pub struct Platform {
     pub is_grace: bool,
     /// The state of the IOMMU.
     pub iommu: Fact<Iommu>,
+    /// Whether that is only what the kernel's command line asks for.
+    pub iommu_is_assumed: bool,
     /// gdscheck's list. It names a bridge with any ACS control set, on the data path or not.
     pub acs_bridges: Fact<Vec<PciAddress>>,
     /// GPUs with DMA that crossed root ports, where peer statistics counted it.
     pub cross_root_port: Fact<Vec<Seen<CrossRootPort>>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Iommu {
-    Off,
-    /// On, in a mode that is not shown.
-    On,
-    Passthrough,
-    Translated,
+/// What shows that a machine has no NVIDIA GPU.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum NoGpu {
+    /// A whole listing of its PCI devices has none.
+    NotOnBus,
+    /// It has neither the driver nor nvidia-smi, and its PCI devices are not shown.
+    NoDriver,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -75,14 +79,16 @@ impl Platform {
         let has_driver = local.has::<GpuDriver>()
             || driver::module(local, "nvidia").is(true)
             || !kernel_hits(local, Known::GpuDriverLoaded).is_empty();
+        let has_gpu =
+            gpus.is_some() || has_driver || local.all::<DeviceListing>().any(|listing| listing.gpu.is_some());
+        let (iommu, iommu_is_assumed) = iommu::state(local);
         Platform {
             os: local.latest(|release: &OsRelease| Some(release.name.clone())),
             kernel: kernel(local),
             machine: local.latest(|report: &Gdscheck| report.machine.clone()),
             gds_release: local.latest(|report: &Gdscheck| report.release.clone()),
-            has_gpu: gpus.is_some()
-                || has_driver
-                || local.all::<DeviceListing>().any(|listing| listing.gpu.is_some()),
+            has_gpu,
+            no_gpu: no_gpu(local).filter(|_| !has_gpu),
             is_grace: arch.value().is_some_and(|arch| arch == "aarch64")
                 || gpus.iter().flatten().any(is_grace_gpu),
             arch,
@@ -93,7 +99,8 @@ impl Platform {
                 Gdscheck::KIND,
             ),
             gpus: gpus.map_or(Fact::Unknown(Gdscheck::KIND), Fact::plain),
-            iommu: iommu(local),
+            iommu,
+            iommu_is_assumed,
             acs_bridges: listed.map_or(Fact::Unknown(Gdscheck::KIND), |report| {
                 let bridges = report.acs_bridges.iter();
                 Fact::known(
@@ -136,32 +143,17 @@ fn listed_gpus(local: &Observations) -> Option<Vec<Seen<Gpu>>> {
     Some((0..).zip(names).map(gpu).collect())
 }
 
-/// The kernel names a default domain type even with no IOMMU, so that line counts only once
-/// something else shows one at work.
-fn iommu(local: &Observations) -> Fact<Iommu> {
-    let active = kernel_hits(local, Known::IommuActive).pop().map(|hits| Seen::new(true, &hits.first));
-    let grouped = local.latest(|listing: &Lspci| listing.iommu_group.as_ref().map(|group| group.with(true)));
-    let switched = local.latest(|line: &Cmdline| {
-        let is_off = ["intel_iommu=off", "amd_iommu=off", "iommu=off"].iter().any(|word| line.has(word));
-        (is_off || line.has("intel_iommu=on")).then(|| line.parameters.with(!is_off))
-    });
-    let on = local
-        .latest(|report: &Gdscheck| report.iommu.clone())
-        .or(Fact::of(active, Gdscheck::KIND))
-        .or(grouped)
-        .or(switched);
-    if !on.is(true) {
-        return on.map(|_| Iommu::Off);
-    }
-    let domain = kernel_hits(local, Known::IommuDomain).pop().map(|hits| {
-        Seen::new(hits.fields.get("domain").is_some_and(|domain| domain == "Passthrough"), &hits.last)
-    });
-    let asked = local.all::<Cmdline>().find(|line| line.has("iommu=pt") || line.has("iommu.passthrough=1"));
-    match domain.or(asked.map(|line| line.parameters.with(true))) {
-        Some(passthrough) => on
-            .map(|_| if passthrough.value { Iommu::Passthrough } else { Iommu::Translated })
-            .citing([passthrough.span]),
-        None => on.map(|_| Iommu::On),
+/// Why a machine of which no GPU is shown is taken to have none.
+fn no_gpu(local: &Observations) -> Option<NoGpu> {
+    let is_missing = |kind| {
+        let mut failed = local.all::<FailedCommand>();
+        failed.any(|failed| failed.artifact == Some(kind) && failed.outcome.value == CommandFailure::NotFound)
+    };
+    if local.all::<Lspci>().any(|listing| listing.whole.is_some()) {
+        Some(NoGpu::NotOnBus)
+    } else {
+        let lacks_driver = driver::module(local, "nvidia").is(false) || is_missing(GpuDriver::KIND);
+        (lacks_driver && is_missing(NvidiaSmi::KIND)).then_some(NoGpu::NoDriver)
     }
 }
 

@@ -164,6 +164,7 @@ impl Scope {
                 site: &cluster.few,
                 mounts: &survey.mounts,
                 paths: &paths,
+                tests: &survey.tests,
             }),
             applications: Applications::new(
                 &survey.applications,

@@ -9,12 +9,13 @@ use super::gds_tests::{GdsTest, Memory};
 use super::history::{Logged, Occurrence};
 use super::mounts::{Mounted, Mounts};
 use super::routes::Rows;
+use super::unmounted;
 use super::volumes::DataVolume;
 use crate::artifacts::gds::Gdscheck;
-use crate::artifacts::host::{Modinfo, Modules};
-use crate::artifacts::mounts::{Fstab, MountFailure, MountTable, Transport, is_under};
+use crate::artifacts::host::{Access, Modinfo, Modules, Obstacle};
+use crate::artifacts::mounts::{Fstab, MountFailure, MountTable, NFS_RDMA_PORT, Transport, is_under};
 use crate::placement::{Located, Observations};
-use crate::source::{Seen, Span, Standing, Storage};
+use crate::source::{Fact, Seen, Span, Standing, Storage};
 
 /// Why a target matters. A scope's targets of interest all have the first reason that any has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -43,6 +44,8 @@ pub struct Target {
     pub intent: Option<Mounted>,
     /// Why mounting it failed.
     pub failure: Option<Seen<String>>,
+    /// What fstab says should be mounted here, where nothing is.
+    pub unmounted: Option<Fact<String>>,
     pub interest: Interest,
     /// The lines that show its storage.
     pub spans: Vec<Span>,
@@ -57,6 +60,7 @@ impl Target {
             mount: None,
             intent: None,
             failure: None,
+            unmounted: None,
             interest,
             spans: Vec::new(),
         }
@@ -101,10 +105,19 @@ pub fn concerned_by(logged: &Logged, targets: &[Target]) -> (Vec<usize>, bool) {
     if !named.is_empty() {
         return (named, true);
     }
+    let storage = storage_meant(logged, targets);
     let fits = |target: &Target| {
-        target.interest != Interest::Other && logged.storage.zip(target.storage).is_none_or(|(a, b)| a == b)
+        target.interest != Interest::Other && storage.zip(target.storage).is_none_or(|(a, b)| a == b)
     };
     ((0..targets.len()).filter(|at| fits(&targets[*at])).collect(), false)
+}
+
+/// The storage that a message is about. A namespace on a fabric has the name of a local drive, and
+/// the same messages.
+fn storage_meant(logged: &Logged, targets: &[Target]) -> Option<Storage> {
+    let has = |storage| targets.iter().any(|target| target.storage == Some(storage));
+    let is_remote = logged.storage == Some(Storage::Nvme) && has(Storage::Nvmeof) && !has(Storage::Nvme);
+    if is_remote { Some(Storage::Nvmeof) } else { logged.storage }
 }
 
 pub struct Clues<'a> {
@@ -128,6 +141,10 @@ pub fn choose(clues: &Clues) -> Vec<Target> {
         mark(&mut targets, clues, path, Interest::Given);
     }
     mark_touched(&mut targets, clues);
+    targets.retain(|target| target.unmounted.is_none() || target.interest != Interest::Other);
+    if targets.is_empty() {
+        targets.extend(clues.mounts.only_disks().map(|mount| Target::of_mount(mount, Interest::Candidate)));
+    }
     if targets.is_empty() {
         targets = storage_types(clues);
     }
@@ -187,8 +204,11 @@ fn known_targets(clues: &Clues) -> Vec<Target> {
             });
         }
     }
+    let mut absent = unmounted::targets(clues.local, clues.mounts);
+    absent.retain(|new| targets.iter().all(|known| known.point != new.point));
+    targets.append(&mut absent);
     // Home directories and the like are worth a note, and must not stand in for data.
-    if !targets.is_empty() {
+    if targets.iter().any(|target| target.interest != Interest::Other) {
         let is_new = |mount: &&Mounted| clues.volumes.iter().all(|volume| volume.path != mount.target);
         targets
             .extend(others.into_iter().filter(is_new).map(|mount| Target::of_mount(mount, Interest::Other)));
@@ -196,12 +216,13 @@ fn known_targets(clues: &Clues) -> Vec<Target> {
     targets
 }
 
-/// Whether fstab or another node has an NFS mount on RDMA, which shows that it is meant for data
-/// even where it has come up on TCP.
+/// Whether fstab or another node has an NFS mount on RDMA, or it names RDMA's port, which shows that
+/// it is meant for data even where it has come up on TCP.
 fn is_meant_for_rdma(mount: &Mounted, clues: &Clues) -> bool {
     let mut in_fstab = clues.local.all::<Fstab>().flat_map(|fstab| &fstab.model.mounts);
     mount.storage == Some(Storage::Nfs)
-        && (clues.rdma_points.contains(&mount.target)
+        && (mount.options.number("port") == Some(NFS_RDMA_PORT)
+            || clues.rdma_points.contains(&mount.target)
             || in_fstab.any(|row| {
                 row.target.trim_end_matches('/') == mount.target && row.transport() == Some(Transport::Rdma)
             }))
@@ -254,11 +275,16 @@ fn mark_touched(targets: &mut Vec<Target>, clues: &Clues) {
             .map(|occurrence| &occurrence.logged)
             .filter(|logged| logged.standing != Standing::Superseded)
     };
+    // A test that could not begin was still meant for that folder.
+    let meant = clues.local.all::<Access>().filter(|access| {
+        access.begins_test && access.obstacle.value != Obstacle::Missing && Some(access.round) >= round
+    });
     let paths = used
         .clone()
         .chain(checked)
         .chain(clues.directories)
         .map(|path| &path.value)
+        .chain(meant.map(|access| &access.model.path))
         .chain(logged().filter_map(|logged| logged.file.as_ref()));
     for path in paths.filter(|path| path.starts_with('/')).collect::<BTreeSet<_>>() {
         mark(targets, clues, path, Interest::Touched);
@@ -277,7 +303,8 @@ fn mark_touched(targets: &mut Vec<Target>, clues: &Clues) {
             mark(targets, clues, &mount.target, Interest::Touched);
         }
     }
-    for (storage, logged) in logged().filter_map(|logged| Some((logged.storage?, logged))) {
+    for logged in logged() {
+        let Some(storage) = storage_meant(logged, targets) else { continue };
         let is_touched = |target: &Target| target.interest <= Interest::Touched;
         if targets.iter().any(|target| is_touched(target) && target.storage == Some(storage)) {
             continue;

@@ -1,5 +1,6 @@
 //! Follows a container's volume mounts to claims, volumes and the node's own mounts.
 
+use super::drives::Drives;
 use super::mounts::{Mounted, Mounts};
 use crate::artifacts::k8s::{Container, PersistentVolume, StorageClass, VolumeMount, VolumeSource, Workload};
 use crate::artifacts::mounts::{Mount, is_under};
@@ -113,5 +114,5 @@ fn intent(pv: &PersistentVolume, path: &str) -> Option<Mounted> {
         fstype: "nfs".into(),
         options: options.value.clone(),
     };
-    Some(Mounted { is_intent: true, ..Mounted::new(&options.with(mount), &[]) })
+    Some(Mounted { is_intent: true, ..Mounted::new(&options.with(mount), &Drives::default()) })
 }

@@ -42,6 +42,8 @@ pub struct Command {
 pub struct Step {
     /// Variables set for this step alone.
     pub env: Vec<(String, String)>,
+    /// Variables that `env -u` takes away from this step alone.
+    pub unset: Vec<String>,
     pub argv: Vec<String>,
     /// The commands that its output was piped through.
     pub filters: Pipeline,
@@ -86,6 +88,7 @@ impl Command {
             self.add_line(script, &step.filters, variables, depth + 1);
             for inner in &mut self.steps[first..] {
                 inner.env.extend(step.env.iter().cloned());
+                inner.unset.extend(step.unset.iter().cloned());
                 inner.output = inner.output.take().or(step.output.clone());
             }
         } else if let Some(remote) = remote::parse(step.program(), step.args()) {
@@ -222,6 +225,8 @@ impl Step {
                 // `env` alone is a command of its own.
                 return;
             }
+            let removed = self.argv[..rest].windows(2).filter(|pair| *name == "env" && pair[0] == "-u");
+            self.unset.extend(removed.map(|pair| pair[1].clone()));
             self.argv.drain(..rest);
         }
     }

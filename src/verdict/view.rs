@@ -47,6 +47,8 @@ pub struct PathView<'a> {
     requests: Fact<RequestCounts>,
     /// Failures that no rule explains.
     unexplained: Fact<Option<Unexplained>>,
+    /// Whether a test on it had to be ended, and none has finished since.
+    test_timed_out: Option<Seen<bool>>,
 }
 
 /// What one source shows about I/O in one direction.
@@ -118,14 +120,12 @@ impl<'a> ScopeView<'a> {
             logged.message == Known::OtherError.id() && logged.standing != Standing::Superseded
         });
         let in_log = unknown.filter(|logged| Entry::parse(logged.spans[0].text()).level.is_some());
-        let hung =
-            ledger.entries().iter().rfind(|entry| entry.evidence.shows == Shows::Hung && entry.is_current());
         ScopeView {
             facts,
             other_errors: in_log
                 .map(|logged| Fact::known(logged.count, logged.spans[..1].to_vec()))
                 .collect(),
-            test_timed_out: hung.and_then(|entry| Some(Seen::new(true, entry.evidence.lines.first()?))),
+            test_timed_out: hang_among(ledger.entries().iter()),
         }
     }
 }
@@ -166,6 +166,7 @@ impl<'a> PathView<'a> {
             partial: optional(first(Shows::Short).filter(|_| !has_errors), is_measured),
             requests: requests(ledger, path),
             unexplained: unexplained(ledger, path),
+            test_timed_out: hang_among(ledger.about(path)),
         }
     }
 }
@@ -175,6 +176,11 @@ pub fn submitted(ledger: &Ledger, path: usize) -> Option<&Evidence> {
     let current = ledger.about(path).filter(|entry| entry.is_current()).map(|entry| &entry.evidence);
     let mut measured = current.filter(|evidence| evidence.basis() != Some(Basis::FallbackOff));
     measured.find(|evidence| matches!(evidence.shows, Shows::Direct | Shows::Submitted))
+}
+
+fn hang_among<'a>(entries: impl Iterator<Item = &'a Entered>) -> Option<Seen<bool>> {
+    let hung = entries.filter(|entry| entry.evidence.shows == Shows::Hung && entry.is_current()).last()?;
+    Some(Seen::new(true, hung.evidence.lines.first()?))
 }
 
 fn lines_of<'a>(all: impl IntoIterator<Item = &'a Evidence>) -> Vec<Span> {

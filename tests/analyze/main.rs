@@ -4,6 +4,7 @@ mod archives;
 mod caps;
 mod cli;
 mod generated;
+mod kernel;
 mod ledger;
 mod markup;
 mod models;

@@ -2,12 +2,14 @@
 
 mod beegfs;
 mod ext4;
+mod namespaces;
 mod nvme;
 mod scale;
 mod weka;
 
 pub use beegfs::Beegfs;
-pub use ext4::Ext4Options;
-pub use nvme::{NvmeSubsystems, NvmeTransport};
+pub use ext4::{Ext4Options, Journal};
+pub use namespaces::NvmeNamespaces;
+pub use nvme::{Attachment, Controller, ControllerState, NvmeSubsystems, NvmeTransport};
 pub use scale::{Mmdiag, Mmlsconfig, ScaleKey, ScaleSetting};
 pub use weka::{HugePages, WekaProcesses};

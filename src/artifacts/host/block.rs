@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::lsblk;
+use crate::artifacts::clients::NvmeTransport;
 use crate::artifacts::{Format, Info, Probe, Reader};
 use crate::sections::Section;
 use crate::source::Seen;
@@ -17,24 +19,39 @@ pub struct BlockDevice {
     pub kind: DeviceKind,
     /// The devices directly under it. lsblk gives one in each row and repeats the row.
     pub members: Vec<String>,
+    pub fstype: Option<String>,
     pub mount_point: Option<String>,
-    /// Whether it is an NVMe namespace reached over a fabric.
-    pub remote: bool,
+    /// The fabric over which an NVMe namespace is reached. Most releases of lsblk print `nvme` for
+    /// every transport, so its absence does not show that a drive is local.
+    pub fabric: Option<NvmeTransport>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum DeviceKind {
-    Plain,
+    Disk,
+    Partition,
     Raid(u8),
     DeviceMapper,
+}
+
+impl DeviceKind {
+    /// Reads lsblk's TYPE, or a level in mdstat.
+    pub(super) fn parse(word: &str) -> Option<DeviceKind> {
+        match word {
+            "disk" | "loop" | "rom" => Some(DeviceKind::Disk),
+            "part" | "md" => Some(DeviceKind::Partition),
+            "lvm" | "crypt" | "mpath" | "dm" => Some(DeviceKind::DeviceMapper),
+            _ => Some(DeviceKind::Raid(word.strip_prefix("raid")?.parse().ok()?)),
+        }
+    }
 }
 
 impl Format for BlockDevices {
     const INFO: &'static Info = &Info {
         name: "block-devices",
-        title: "lsblk and /proc/mdstat",
-        markers: &["MOUNTPOINT", "MAJ:MIN", " : active ", "Personalities"],
+        title: "lsblk, also with -J, -l, -P and -s, and /proc/mdstat",
+        markers: &["MOUNTPOINT", "MAJ:MIN", "\"blockdevices\"", " : active ", "Personalities"],
         asked_by: &["lsblk", "/mdstat"],
         probes: &[
             Probe::node("lsblk -o NAME,TYPE,TRAN,FSTYPE,SIZE,MOUNTPOINT"),
@@ -44,59 +61,27 @@ impl Format for BlockDevices {
     };
 
     fn parse(section: &Section, out: &mut Reader) {
-        let mut devices = Vec::new();
-        let mut in_table = false;
-        let mut parents: Vec<(usize, String)> = Vec::new();
+        let mut devices = lsblk::devices(section, out);
         for line in section.content() {
-            let text = line.trimmed();
-            if text.starts_with("NAME") || text.starts_with("Personalities") {
-                in_table = text.contains("TYPE") && (text.contains("MOUNTPOINT") || text.contains("MAJ:MIN"));
-                (in_table || text.starts_with('P')).then(|| out.span(line));
-            } else if let Some(array) = mdstat_row(text) {
-                devices.push(out.seen(line, array));
-            } else if let Some((depth, mut device)) = lsblk_row(&line.text).filter(|_| in_table) {
-                parents.retain(|(above, _)| *above < depth);
-                device.members.extend(parents.last().map(|(_, name)| name.clone()));
-                parents.push((depth, device.name.clone()));
-                devices.push(out.seen(line, device));
+            if line.trimmed().starts_with("Personalities") {
+                out.span(line);
             }
+            devices.extend(mdstat_row(line.trimmed()).map(|array| out.seen(line, array)));
         }
         out.emit(BlockDevices { devices });
     }
 }
 
-fn kind(word: &str) -> Option<DeviceKind> {
-    match word {
-        "disk" | "part" | "loop" | "rom" => Some(DeviceKind::Plain),
-        "lvm" | "crypt" | "mpath" | "dm" => Some(DeviceKind::DeviceMapper),
-        _ => Some(DeviceKind::Raid(word.strip_prefix("raid")?.parse().ok()?)),
-    }
-}
-
-/// A row, with the column at which its name starts in the tree.
-fn lsblk_row(text: &str) -> Option<(usize, BlockDevice)> {
-    let named = text.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
-    let words: Vec<&str> = named.split_whitespace().collect();
-    let device = BlockDevice {
-        name: words.first()?.trim_start_matches("dev/").to_owned(),
-        kind: words[1..].iter().find_map(|word| kind(word))?,
-        members: Vec::new(),
-        mount_point: words.last().filter(|word| word.starts_with('/')).map(|word| (*word).to_owned()),
-        remote: words[1..].iter().any(|word| matches!(*word, "rdma" | "tcp" | "fc"))
-            && words[0].contains("nvme"),
-    };
-    Some((text.chars().count() - named.chars().count(), device))
-}
-
-/// `md0 : active raid0 nvme1n1[1] nvme0n1[0]`
+/// `md0 : active raid0 nvme1n1[1] nvme0n1[0]`. An array that has lost a member may be `broken`.
 fn mdstat_row(text: &str) -> Option<BlockDevice> {
-    let (name, rest) = text.split_once(" : active ").filter(|(name, _)| name.starts_with("md"))?;
+    let (name, rest) = text.split_once(" : active ").or_else(|| text.split_once(" : broken "))?;
     let members = rest.split(' ').filter_map(|word| Some(word.split_once('[')?.0.to_owned()));
     Some(BlockDevice {
-        name: name.to_owned(),
-        kind: rest.split(' ').find_map(kind)?,
+        name: name.starts_with("md").then(|| name.to_owned())?,
+        kind: rest.split(' ').find_map(DeviceKind::parse)?,
         members: members.collect(),
+        fstype: None,
         mount_point: None,
-        remote: false,
+        fabric: None,
     })
 }

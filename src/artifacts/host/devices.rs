@@ -8,6 +8,9 @@ use crate::sections::{Line, Section};
 use crate::source::{Seen, Span};
 
 const DRIVER_ROOT: &str = "/run/nvidia/driver/dev";
+/// Why a node that exists does not open: its mode, the device cgroup, or no driver behind its number.
+const REFUSALS: [&str; 4] =
+    ["Permission denied", "Operation not permitted", "No such device", "No such device or address"];
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct DeviceListing {
@@ -19,6 +22,8 @@ pub struct DeviceListing {
     pub in_driver_root: Option<Seen<bool>>,
     /// A line that shows one of them refusing to open.
     pub denied: Option<Span>,
+    /// A line that shows one of them opening.
+    pub opened: Option<Span>,
     pub gpu: Option<Span>,
     pub verbs: Option<Seen<bool>>,
     pub udev: Option<Seen<bool>>,
@@ -33,6 +38,9 @@ impl Format for DeviceListing {
         probes: &[
             Probe::everywhere("ls -l /dev/nvidia-fs*"),
             Probe::everywhere("ls -ld /dev/nvidiactl /dev/infiniband/uverbs* /run/udev/data"),
+            Probe::everywhere(
+                r#"for d in /dev/nvidia-fs[0-9]*; do [ -e "$d" ] && true <>"$d" && echo "$d opens"; done"#,
+            ),
         ],
         checked: Checked::SyntheticOnly,
         ..Info::DEFAULT
@@ -50,10 +58,14 @@ impl Format for DeviceListing {
             let is_error = ["ls: ", "stat: ", "zsh: no matches"].iter().any(|tool| text.starts_with(tool));
             if is_error && (text.contains("No such file") || text.starts_with("zsh")) && !is_unexpanded {
                 listing.read_missing(line, out);
-            } else if text.contains("/dev/nvidia-fs")
-                && (text.ends_with("Operation not permitted") || text.ends_with("Permission denied"))
+            } else if text.contains("/dev/nvidia-fs") && REFUSALS.iter().any(|reason| text.ends_with(reason))
             {
                 listing.denied = Some(out.span(line));
+            } else if text
+                .strip_suffix(" opens")
+                .is_some_and(|path| path.contains("/dev/nvidia-fs") && !path.contains(' '))
+            {
+                listing.opened = Some(out.span(line));
             } else if !is_error {
                 for path in entries(text) {
                     let name = path.rsplit('/').next().unwrap_or(path);

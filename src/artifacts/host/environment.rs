@@ -70,11 +70,10 @@ impl Format for Environment {
                 let named = words.map(|word| {
                     word.split_once('=').map_or((&word[..], None), |(name, value)| (name, Some(value)))
                 });
-                let inline = step
-                    .env
-                    .iter()
-                    .filter(|_| section.content().next().is_some())
-                    .map(|(name, value)| (&name[..], Some(&value[..])));
+                let removed = step.unset.iter().map(|name| (&name[..], None));
+                let inline = removed
+                    .chain(step.env.iter().map(|(name, value)| (&name[..], Some(&value[..]))))
+                    .filter(|_| section.content().next().is_some());
                 let mut keep = |(name, value)| Some(out.seen(prompt, Variable::new(name, value)?));
                 environment.variables.extend(named.filter_map(&mut keep));
                 environment.for_command.extend(inline.filter_map(&mut keep));

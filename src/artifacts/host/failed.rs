@@ -17,6 +17,8 @@ pub struct FailedCommand {
 #[serde(rename_all = "kebab-case")]
 pub enum CommandFailure {
     Empty,
+    /// It succeeded, and listed none of the things that its format is read for.
+    NothingOfUse,
     Denied,
     NotFound,
     Unreachable,
@@ -28,6 +30,7 @@ impl CommandFailure {
     pub fn describe(self) -> &'static str {
         match self {
             CommandFailure::Empty => "it printed nothing",
+            CommandFailure::NothingOfUse => "it printed nothing that gdsdoctor reads",
             CommandFailure::Denied => "permission was denied",
             CommandFailure::NotFound => "the command or file was not found",
             CommandFailure::Unreachable => "the machine could not be reached",
@@ -72,37 +75,77 @@ impl Format for FailedCommand {
         &Info { name: "failed-command", title: "A command that failed or printed nothing", ..Info::DEFAULT };
 }
 
+/// An object that the collector asked a cluster for, and that the cluster does not have. Unlike a
+/// failed command, it is no sign of a machine.
+#[derive(Debug, Clone, Serialize)]
+pub struct AbsentObject {}
+
+impl Format for AbsentObject {
+    const INFO: &'static Info = &Info {
+        name: "absent-object",
+        title: "A query of the collector's for which the cluster had nothing",
+        site_wide: true,
+        ..Info::DEFAULT
+    };
+}
+
 impl FailedCommand {
     /// Notes a section that gave no artifact. Those that it gave start at index `before`.
     pub(in crate::artifacts) fn note(
         section: &Section,
         before: usize,
-        mut formats: impl Iterator<Item = &'static Info>,
+        formats: impl Iterator<Item = &'static Info> + Clone,
         out: &mut Reader,
     ) {
-        let announced = section.prompt.as_ref().and_then(|header| Some((header, ansible_failure(header)?)));
-        if out.emitted().len() > before || section.content().count() > 4 && announced.is_none() {
+        if out.emitted().len() > before {
             return;
         }
-        let is_meant = |info: &&Info| {
-            !info.probes.is_empty()
-                && info.kind() != super::Environment::KIND
-                && info.asking(section).is_some()
-        };
-        let artifact = formats.find(is_meant).map(|info| info.kind());
+        let probed = probed_by_collector(section, out.file_name(), formats.clone());
+        let announced = section.prompt.as_ref().and_then(|header| Some((header, ansible_failure(header)?)));
+        if section.content().count() > 4 && announced.is_none() && !is_collected(section) {
+            return;
+        }
+        let is_meant = |info: &&Info| !info.probes.is_empty() && info.asking(section).is_some();
+        let asked = formats.filter(|info| info.kind() != super::Environment::KIND).find(is_meant);
+        let artifact = probed.or(asked).map(Info::kind);
         let error = section.content().find_map(|line| Some((line, CommandFailure::of(line.trimmed())?)));
-        let is_silent = section.content().next().is_none()
-            && section.command.iter().flat_map(|c| &c.steps).all(|step| step.output.is_none());
-        let silence = section
-            .prompt
-            .as_ref()
-            .filter(|_| artifact.is_some() && is_silent)
-            .map(|prompt| (prompt, CommandFailure::Empty));
-        if let Some((line, outcome)) = error.or(announced).or(silence) {
+        if error.is_none() && is_collected(section) && is_query(section) {
+            out.prompt(section);
+            return out.emit(AbsentObject {});
+        }
+        let is_shown = section.command.iter().flat_map(|c| &c.steps).all(|step| step.output.is_none());
+        let outcome = match (section.content().next(), &section.exit) {
+            (None, _) if probed.is_some() || asked.is_some() && is_shown => Some(CommandFailure::Empty),
+            (_, Some((0, _))) if artifact.is_some() && is_shown => Some(CommandFailure::NothingOfUse),
+            _ => probed.map(|_| CommandFailure::Other),
+        };
+        if let Some((line, outcome)) = error.or(announced).or(section.prompt.as_ref().zip(outcome)) {
             let outcome = out.seen(line, outcome);
             out.emit(FailedCommand { artifact, outcome });
         }
     }
+}
+
+/// Whether a section ends with the collector's closing line.
+fn is_collected(section: &Section) -> bool {
+    section.exit.as_ref().is_some_and(|(_, note)| note.trimmed().starts_with("$ # exit status"))
+}
+
+fn is_query(section: &Section) -> bool {
+    section.step("oc").or(section.step("kubectl")).is_some()
+}
+
+/// The format that the collector ran a command for. It names the file after that, and many of its
+/// commands are loops or pipelines, which the names of their programs do not identify.
+fn probed_by_collector(
+    section: &Section,
+    file_name: &str,
+    formats: impl Iterator<Item = &'static Info>,
+) -> Option<&'static Info> {
+    is_collected(section).then_some(())?;
+    let is_named =
+        |info: &&Info| file_name.strip_prefix(info.name).is_some_and(|rest| rest.starts_with(['.', '-']));
+    formats.filter(is_named).max_by_key(|info| info.name.len())
 }
 
 /// The failure that Ansible's header announces for a host.

@@ -1,5 +1,6 @@
 //! The state of the operating system: kernel, modules, devices, packages and environment.
 
+mod access;
 mod action;
 mod block;
 mod devices;
@@ -7,18 +8,22 @@ mod edits;
 mod environment;
 mod failed;
 mod gpu_driver;
+mod iommu;
 mod kallsyms;
+mod lsblk;
 mod modinfo;
 mod modules;
 mod packages;
 mod system;
 
+pub use access::{Access, Obstacle};
 pub use action::{Action, Change};
 pub use block::{BlockDevice, BlockDevices, DeviceKind};
 pub use devices::DeviceListing;
 pub use environment::{Environment, Variable};
-pub use failed::{CommandFailure, FailedCommand};
+pub use failed::{AbsentObject, CommandFailure, FailedCommand};
 pub use gpu_driver::GpuDriver;
+pub use iommu::{Domain, IommuState};
 pub use kallsyms::Kallsyms;
 pub use modinfo::{Modinfo, ModuleFile};
 pub use modules::Modules;

@@ -95,7 +95,8 @@ impl Format for Cmdline {
     fn parse(section: &Section, out: &mut Reader) {
         let is_asked = Self::INFO.asking(section).is_some();
         let line = section.content().find(|line| {
-            line.trimmed().starts_with("BOOT_IMAGE=") || is_asked && line.text.contains("root=")
+            line.trimmed().starts_with("BOOT_IMAGE=")
+                || is_asked && (line.text.contains("root=") || line.text.contains("iommu"))
         });
         let Some(line) = line else { return };
         let matters = |word: &&str| {
@@ -117,7 +118,12 @@ impl Format for Cmdline {
 }
 
 impl Cmdline {
-    pub fn has(&self, parameter: &str) -> bool {
-        self.parameters.iter().any(|item| item == parameter)
+    /// What the last of some settings that the kernel reads says. `read` gets each parameter's name
+    /// with each item of its value, as `intel_iommu=on,sm_on` has two.
+    pub fn last<T>(&self, read: impl Fn(&str, &str) -> Option<T>) -> Option<Seen<T>> {
+        let pairs = self.parameters.iter().filter_map(|parameter| parameter.split_once('='));
+        let items = pairs.flat_map(|(name, list)| list.split(',').map(move |item| (name, item)));
+        let value = items.rev().find_map(|(name, item)| read(name, item))?;
+        Some(self.parameters.with(value))
     }
 }

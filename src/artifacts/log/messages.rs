@@ -34,6 +34,19 @@ pub enum Known {
     GpuDriverLoaded,
     IommuActive,
     IommuDomain,
+    /// The echo of `intel_iommu=on`, which is logged whether or not there is an IOMMU.
+    IommuAsked,
+    /// An IOMMU that the firmware describes.
+    IommuDescribed,
+    /// Logged once every built-in driver has started.
+    KernelStarted,
+    Ext4Mounted,
+    /// An NFS server that stopped answering, or answered again.
+    NfsServer,
+    /// An NVMe controller that did not come back from a reset.
+    NvmeLost,
+    PcieError,
+    PcieRecovery,
 }
 
 impl Known {
@@ -43,7 +56,7 @@ impl Known {
     /// The texts of [`Known::ProcessStart`] with fallback allowed, and with it off.
     pub const STARTS_WITHOUT_MODULE: [&str; 2] = ["running in compatible mode", "nvidia-fs.ko driver"];
 
-    const ALL: [Known; 14] = [
+    const ALL: [Known; 22] = [
         Known::OtherError,
         Known::OtherDriverError,
         Known::OtherLoadError,
@@ -58,6 +71,14 @@ impl Known {
         Known::GpuDriverLoaded,
         Known::IommuActive,
         Known::IommuDomain,
+        Known::IommuAsked,
+        Known::IommuDescribed,
+        Known::KernelStarted,
+        Known::Ext4Mounted,
+        Known::NfsServer,
+        Known::NvmeLost,
+        Known::PcieError,
+        Known::PcieRecovery,
     ];
 
     pub const fn id(self) -> MessageId {
@@ -130,6 +151,32 @@ impl Known {
             ),
             Known::IommuDomain => {
                 spec(Kernel, &["iommu: Default domain type"], Some(r"type: (?P<domain>\w+)"))
+            }
+            Known::IommuAsked => spec(Kernel, &["DMAR: IOMMU enabled"], None),
+            Known::IommuDescribed => spec(Kernel, &["DRHD base"], None),
+            Known::KernelStarted => spec(Kernel, &["Freeing unused kernel"], None),
+            Known::Ext4Mounted => {
+                let fields =
+                    r"EXT4-fs \((?P<volume>[^)]+)\).* (?:with (?P<mode>\w+) data mode|without journal)";
+                spec(Kernel, &["): mounted filesystem"], Some(fields))
+            }
+            Known::NfsServer => {
+                let fields =
+                    r"server (?P<server>\S+) (?:not responding, )?(?P<state>OK|still trying|timed out)";
+                spec(Kernel, &["nfs: server "], Some(fields))
+            }
+            Known::NvmeLost => {
+                let texts = ["Disabling device after reset failure", "Removing after probe failure"];
+                spec(Kernel, &texts, Some(r"nvme nvme(?P<controller>\d+): "))
+            }
+            Known::PcieError => {
+                let fields =
+                    r"(?P<driver>\S+) (?P<address>[0-9a-f:]{10,}\.\d): .*severity=(?P<severity>[^,]+)";
+                spec(Kernel, &["PCIe Bus Error"], Some(fields))
+            }
+            Known::PcieRecovery => {
+                let fields = r"(?P<address>[0-9a-f:]{10,}\.\d): .*recovery (?P<outcome>successful|failed)";
+                spec(Kernel, &["device recovery ", "Device recovery "], Some(fields))
             }
         }
     }

@@ -21,7 +21,7 @@ mod stretch;
 pub use entry::{Entry, Level};
 pub use failure::direction_in;
 pub use messages::{Known, MessageSet};
-pub use model::{ConsoleLog, CufileLog, Hits, KernelLog, Log, Run};
+pub use model::{ConsoleLog, CufileLog, GDSCHECK_LOG, GdscheckLog, Hits, KernelLog, Log, Run};
 pub(super) use scan::read_section;
 pub use scan::recognise;
 pub use stream::Stream;

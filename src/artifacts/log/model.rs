@@ -64,6 +64,14 @@ impl Run {
 #[derive(Debug, Clone, Serialize)]
 pub struct CufileLog(pub Log);
 
+/// The name under which the collector shows the log of its own gdscheck.
+pub const GDSCHECK_LOG: &str = "gdscheck-cufile.log";
+
+/// What the collector's gdscheck logged. It says why cuFile does not start now. It is no run of the
+/// application, whose user and variables may differ, and so makes none of that one's errors history.
+#[derive(Debug, Clone, Serialize)]
+pub struct GdscheckLog(pub Log);
+
 #[derive(Debug, Clone, Serialize)]
 pub struct KernelLog(pub Log);
 
@@ -76,6 +84,14 @@ impl Format for CufileLog {
         title: "cufile.log, from the application's working directory",
         asked_by: &["/cufile.log"],
         probes: &[Probe::everywhere(r#"tail -n 20000 "${CUFILE_LOGFILE_PATH:-cufile.log}""#)],
+        ..Info::DEFAULT
+    };
+}
+
+impl Format for GdscheckLog {
+    const INFO: &'static Info = &Info {
+        name: "gdscheck-log",
+        title: "The cufile.log of the collector's own gdscheck",
         ..Info::DEFAULT
     };
 }

@@ -7,7 +7,10 @@ use regex::Regex;
 
 use super::codes::codes_in;
 use super::runs::{Fields, Hit, Runs};
-use super::{ConsoleLog, CufileLog, Entry, KernelLog, Known, Level, Log, MessageSet, failure, prose};
+use super::{
+    ConsoleLog, CufileLog, Entry, GDSCHECK_LOG, GdscheckLog, KernelLog, Known, Level, Log, MessageSet,
+    failure, prose,
+};
 use crate::artifacts::gds::Direction;
 use crate::artifacts::{Reader, tokens};
 use crate::sections::{Line, Section};
@@ -148,7 +151,10 @@ impl<'a> Scanner<'a> {
         let logs = [self.cufile, self.kernel, self.console].map(|runs| (runs.lines, runs.finish(&self.file)));
         let [cufile, kernel, console] = logs.map(|log| Some(log).filter(|(_, log)| !log.runs.is_empty()));
         if let Some(((first, last), log)) = cufile {
-            out.emit_lines(CufileLog(log), first, last);
+            match section.step_reading(GDSCHECK_LOG) {
+                Some(_) => out.emit_lines(GdscheckLog(log), first, last),
+                None => out.emit_lines(CufileLog(log), first, last),
+            }
         }
         if let Some(((first, last), log)) = kernel {
             let boot = section.step("journalctl").and_then(|step| step.option("-b")?.parse::<i32>().ok());

@@ -57,7 +57,13 @@ impl Format for LfsDf {
         }
         out.emit(LfsDf { targets });
         let mounts = first_rows.into_iter().map(|(line, mount)| out.seen(line, mount)).collect();
-        out.emit(MountTable { form: Form::Df, mounts, whole: false, asked_path: None });
+        out.emit(MountTable {
+            form: Form::Df,
+            mounts,
+            whole: false,
+            has_all_storage: false,
+            asked_path: None,
+        });
         let silent = section.content().filter_map(|line| Some(out.seen(line, silent(line.trimmed())?)));
         let targets = silent.collect();
         out.emit(TargetStates { targets, ..TargetStates::default() });

@@ -2,9 +2,14 @@
 
 use serde::Serialize;
 
-use crate::artifacts::{Checked, Format, Info, Reader};
-use crate::sections::Section;
+use crate::artifacts::{Format, Info, Reader};
+use crate::sections::{Line, Section};
 use crate::source::{Seen, Storage};
+
+/// The first thing that `mount.nfs -v` prints for a mount.
+const OPENING: &str = "timeout set";
+/// What `mount.nfs -v` says of attempts that a later one may make good.
+const NARRATION: [&str; 6] = [OPENING, "trying", "prog ", "mount(2)", "portmap query", "busy or already"];
 
 #[derive(Debug, Clone, Serialize)]
 pub struct MountFailure {
@@ -18,24 +23,13 @@ impl Format for MountFailure {
         name: "mount-failure",
         title: "Errors of mount.nfs and mount.lustre",
         markers: &["mount.lustre: ", "mount.nfs: ", "mount.nfs4: "],
-        checked: Checked::SyntheticOnly,
         ..Info::DEFAULT
     };
 
     fn parse(section: &Section, out: &mut Reader) {
-        // With -v, mount.nfs also narrates attempts that a later one may make good.
-        let is_narration = |text: &str| {
-            ["timeout set", "trying", "prog ", "mount(2)", "busy or already"]
-                .iter()
-                .any(|word| text.contains(word))
-        };
-        let pairs = section.content().filter_map(|line| Some((line, line.key_value()?)));
-        let failure = pairs.filter(|(_, (key, _))| key.starts_with("mount.")).last();
-        let Some((line, (helper, text))) = failure.filter(|(_, (_, text))| !is_narration(text)) else {
-            return;
-        };
+        let Some((line, helper, text)) = last_failure(section) else { return };
         let asked =
-            section.step("mount").and_then(|step| step.args().last()).filter(|arg| arg.starts_with('/'));
+            section.step("mount").and_then(|step| step.args().iter().rfind(|arg| arg.starts_with('/')));
         let named = text.split_once(" at ").and_then(|(_, rest)| rest.split(' ').next());
         let failure = MountFailure {
             storage: if helper == "mount.lustre" { Storage::Lustre } else { Storage::Nfs },
@@ -45,4 +39,20 @@ impl Format for MountFailure {
         };
         out.emit(failure);
     }
+}
+
+/// The error with which the last mount in a section ended, as its line, its helper and its text.
+///
+/// Through a pipe the narration is buffered and the errors are not, so a mount's opening line can
+/// follow its own error. It belongs to another mount only if this one has had its own, or may not
+/// have been verbose.
+fn last_failure<'a>(section: &'a Section) -> Option<(&'a Line<'a>, &'a str, &'a str)> {
+    let pairs =
+        section.content().filter_map(|line| line.key_value().map(|(helper, text)| (line, helper, text)));
+    let said: Vec<_> = pairs.filter(|(_, helper, _)| helper.starts_with("mount.")).collect();
+    let at = said.iter().rposition(|(.., text)| !NARRATION.iter().any(|word| text.contains(word)))?;
+    let opens = |lines: &[(&Line, &str, &str)]| lines.iter().any(|(.., text)| text.contains(OPENING));
+    let is_verbose = at > 0 || section.step("mount").is_some();
+    let is_retried = opens(&said[at..]) && (opens(&said[..at]) || !is_verbose);
+    (!is_retried).then_some(said[at])
 }

@@ -1,9 +1,11 @@
-//! findmnt's tree, list and JSON forms.
+//! findmnt's tree, list, pairs and JSON forms.
 
 use serde::Deserialize;
 
 use super::mount::unescape;
 use super::{Mount, Options};
+use crate::artifacts::json;
+use crate::artifacts::pairs::Pairs;
 use crate::sections::Line;
 
 #[derive(Deserialize)]
@@ -18,13 +20,23 @@ struct Node {
 
 /// The mounts in `lines`, each with the line to cite.
 pub fn rows<'a>(lines: &[Line<'a>]) -> Vec<(Line<'a>, Mount)> {
-    let is_header = |line: &Line| line.trimmed().starts_with("TARGET") && line.text.contains("FSTYPE");
+    let is_header =
+        |line: &Line| line.text.split_whitespace().next() == Some("TARGET") && line.text.contains("FSTYPE");
     match lines.iter().position(is_header) {
         Some(header) => {
             lines[header + 1..].iter().map_while(|line| Some((line.clone(), table_row(line)?))).collect()
         }
-        None => json_rows(lines).unwrap_or_default(),
+        None => json_rows(lines).unwrap_or_else(|| {
+            lines.iter().filter_map(|line| Some((line.clone(), pairs_row(line.trimmed())?))).collect()
+        }),
     }
+}
+
+fn pairs_row(text: &str) -> Option<Mount> {
+    let pairs = Pairs::parse(text);
+    let options = pairs.get("OPTIONS").map(|options| Options::parse(options, true)).unwrap_or_default();
+    let target = pairs.get("TARGET").filter(|target| target.starts_with('/'))?;
+    Some(mount(target, pairs.get("SOURCE").unwrap_or_default(), pairs.get("FSTYPE")?, options))
 }
 
 /// Pastes collapse the columns, so a row is read from its right end.
@@ -47,18 +59,15 @@ fn mount(target: &str, source: &str, fstype: &str, options: Options) -> Mount {
 }
 
 fn json_rows<'a>(lines: &[Line<'a>]) -> Option<Vec<(Line<'a>, Mount)>> {
-    lines.iter().take(3).find(|line| line.text.contains("\"filesystems\""))?;
-    let text: String = lines.iter().map(|line| &*line.text).collect();
-    let mut pending = vec![serde_json::from_str::<Node>(&text).ok()?];
-    let (mut rows, mut at) = (Vec::new(), 0);
+    let (top, mut cursor) = json::document::<Node>(lines, "filesystems")?;
+    let (mut pending, mut rows) = (vec![top], Vec::new());
     while let Some(node) = pending.pop() {
         pending.extend(node.children.into_iter().rev());
         let Some(target) = node.target else { continue };
-        let quoted = format!("\"{target}\"");
-        at += lines[at..].iter().position(|line| line.text.contains(&quoted))?;
+        let line = cursor.line_of("target", &target)?;
         let options = node.options.map(|options| Options::parse(&options, true)).unwrap_or_default();
         rows.push((
-            lines[at].clone(),
+            line.clone(),
             mount(&target, &node.source.unwrap_or_default(), &node.fstype.unwrap_or_default(), options),
         ));
     }

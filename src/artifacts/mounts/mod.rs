@@ -8,5 +8,5 @@ mod table;
 
 pub use failure::MountFailure;
 pub use fstab::Fstab;
-pub use mount::{Mount, Options, Transport, is_under};
+pub use mount::{Mount, NFS_RDMA_PORT, Options, Transport, is_under};
 pub use table::{Form, MountTable};

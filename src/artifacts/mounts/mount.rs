@@ -5,6 +5,9 @@ use serde::{Serialize, Serializer};
 
 use crate::source::{Storage, is_secret_key};
 
+/// The port of NFS over RDMA.
+pub const NFS_RDMA_PORT: u64 = 20049;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Mount {
     pub source: String,

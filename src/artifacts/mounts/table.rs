@@ -20,6 +20,8 @@ pub struct MountTable {
     pub mounts: Vec<Seen<Mount>>,
     /// Whether no row was left out, so that a path under no other mount is on `/`.
     pub whole: bool,
+    /// Whether no storage was left out. That holds for a whole df too, which omits the kernel's own mounts.
+    pub has_all_storage: bool,
     /// The path that `df PATH` or `findmnt -T PATH` asked about.
     pub asked_path: Option<String>,
 }
@@ -39,7 +41,7 @@ pub enum Form {
 impl Format for MountTable {
     const INFO: &'static Info = &Info {
         name: "mount-table",
-        title: "Mount table: mountinfo, /proc/mounts, mount, findmnt, nfsstat -m, df",
+        title: "Mount table: mountinfo, /proc/mounts, mount, findmnt (also -J and -P), nfsstat -m, df",
         markers: &[
             " type ",
             " rw,",
@@ -66,6 +68,7 @@ impl Format for MountTable {
             steps().filter(|step| matches!(step.program(), "df" | "findmnt")).flat_map(|step| step.args());
         let asked_path = asked.rev().find(|arg| arg.starts_with('/')).cloned();
         let is_narrowed = steps().any(|step| step.has("-t")) || asked_path.is_some() || section.is_filtered();
+        let hides_types = steps().any(|step| step.has("-l") || step.has("-x"));
         let lines = tokens::rejoin(&section.lines, is_continuation);
         let mut tables: Vec<MountTable> = Vec::new();
         let mut add = |form, mount: Seen<Mount>| match tables.last_mut() {
@@ -74,6 +77,7 @@ impl Format for MountTable {
                 form,
                 mounts: vec![mount],
                 whole: false,
+                has_all_storage: false,
                 asked_path: asked_path.clone(),
             }),
         };
@@ -98,13 +102,13 @@ impl Format for MountTable {
         }
         for mut table in tables {
             let has = |target| table.mounts.iter().any(|mount| mount.target == target);
+            let is_uncut = has("/") && !is_narrowed && !section.is_elided() && !section.is_cut();
             table.whole = table.form > Form::Nfsstat
-                && has("/")
+                && is_uncut
                 && has("/proc")
-                && !is_narrowed
-                && !section.is_elided()
-                && !section.is_cut()
                 && (section.whole || !stops_early(&table, &lines));
+            table.has_all_storage =
+                table.whole || table.form == Form::Df && is_uncut && section.whole && !hides_types;
             let (first, last) =
                 (table.mounts[0].span.line(), table.mounts[table.mounts.len() - 1].span.line());
             out.link_cited();
@@ -243,6 +247,7 @@ mod tests {
             format!("nas:/x /my\\040data nfs {options} 0 0\n"),
             format!("91 30 0:52 / /my\\040data rw shared:7 - nfs nas:/x {options}\n"),
             format!("/my data from nas:/x\n Flags:\t{options}\n"),
+            format!("TARGET=\"/my data\" SOURCE=\"nas:/x\" FSTYPE=\"nfs\" OPTIONS=\"{options}\"\n"),
             format!("TARGET     SOURCE FSTYPE OPTIONS\n└─/my data nas:/x nfs    {options}\n"),
             format!(
                 r#"{{"filesystems": [{{"target": "/my data", "source": "nas:/x", "fstype": "nfs", "options": "{options}"}}]}}"#

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use serde::Serialize;
 
 use super::LinkLayer;
-use crate::artifacts::tokens::number;
+use crate::artifacts::tokens::{self, number};
 use crate::artifacts::{Format, Info, Probe, Reader};
 use crate::sections::Section;
 use crate::source::Seen;
@@ -27,6 +27,8 @@ pub struct Interface {
     pub master: Option<String>,
     pub mtu: Option<Seen<u64>>,
     pub up: Option<bool>,
+    /// Whether it is switched on and has no link. Its routes then stay, and are used.
+    pub lost_carrier: bool,
     pub link_layer: Option<LinkLayer>,
     /// Each with its prefix length.
     pub addresses: Vec<Seen<(IpAddr, u8)>>,
@@ -48,7 +50,7 @@ impl Format for Interfaces {
         let mut is_open = false;
         for line in section.content() {
             let words: Vec<&str> = line.text.split_whitespace().take(32).collect();
-            let following = |key| words.iter().skip_while(|word| **word != key).nth(1).copied();
+            let following = |key| tokens::following(&words, key);
             let is_index = |word: &str| word.strip_suffix(':').is_some_and(|n| n.parse::<u32>().is_ok());
             let heading = match words[..] {
                 [index, name, next, ..] if is_index(index) && next.starts_with(['<', 'i']) => Some(name),
@@ -57,7 +59,7 @@ impl Format for Interfaces {
             };
             if let Some(name) = heading.map(|name| name.trim_end_matches(':')) {
                 let (name, parent) = name.split_once('@').map_or((name, None), |(name, on)| (name, Some(on)));
-                is_open = !VIRTUAL.iter().any(|start| name.starts_with(start));
+                is_open = !is_virtual(name);
                 if is_open && interfaces.last().is_none_or(|last| last.name != name) {
                     let state = following("state").or(words.get(1).copied());
                     interfaces.push(Interface {
@@ -66,6 +68,7 @@ impl Format for Interfaces {
                         master: following("master").map(str::to_owned),
                         mtu: following("mtu").and_then(number).map(|mtu| out.seen(line, mtu)),
                         up: state.filter(|state| matches!(*state, "UP" | "DOWN")).map(|state| state == "UP"),
+                        lost_carrier: line.text.contains("NO-CARRIER"),
                         ..Interface::default()
                     });
                 }
@@ -76,7 +79,7 @@ impl Format for Interfaces {
             } else if words.contains(&"link/infiniband") {
                 interface.link_layer = Some(LinkLayer::Infiniband);
             } else if is_brief || words.contains(&"inet") || words.contains(&"inet6") {
-                let addresses = words.iter().filter_map(|word| address(word));
+                let addresses = words.iter().filter_map(|word| prefix(word));
                 interface.addresses.extend(addresses.map(|address| out.seen(line, address)));
             }
         }
@@ -84,7 +87,12 @@ impl Format for Interfaces {
     }
 }
 
-fn address(word: &str) -> Option<(IpAddr, u8)> {
+pub(super) fn is_virtual(netdev: &str) -> bool {
+    VIRTUAL.iter().any(|start| netdev.starts_with(start))
+}
+
+/// `ADDRESS/LENGTH`
+pub(super) fn prefix(word: &str) -> Option<(IpAddr, u8)> {
     let (address, length) = word.split_once('/')?;
     Some((address.parse().ok()?, length.parse().ok()?))
 }

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::artifacts::tokens::number;
+use super::rdma_json;
+use crate::artifacts::tokens::{following, number};
 use crate::artifacts::units::real;
 use crate::artifacts::{Format, Info, PciAddress, Probe, Reader};
 use crate::sections::{Line, Section};
@@ -46,16 +47,36 @@ pub enum LinkLayer {
     Ethernet,
 }
 
+impl PortState {
+    pub(super) fn parse(text: &str) -> Option<PortState> {
+        let text = text.to_ascii_lowercase();
+        let words = [
+            ("active", PortState::Active),
+            ("down", PortState::Down),
+            ("init", PortState::Initializing),
+            ("armed", PortState::Initializing),
+        ];
+        words.into_iter().find(|(word, _)| text.contains(word)).map(|(_, state)| state)
+    }
+}
+
+impl LinkLayer {
+    /// `rdma link` names a subnet manager only on InfiniBand, and otherwise an interface on Ethernet.
+    pub(super) fn of_link(has_manager: bool, has_netdev: bool) -> Option<LinkLayer> {
+        if has_manager { Some(LinkLayer::Infiniband) } else { has_netdev.then_some(LinkLayer::Ethernet) }
+    }
+}
+
 impl Format for RdmaPorts {
     const INFO: &'static Info = &Info {
         name: "rdma-ports",
-        title: "RDMA ports: ibv_devinfo, ibv_devices, ibstat, ibstatus, ibdev2netdev, rdma link",
+        title: "RDMA ports: ibv_devinfo, ibv_devices, ibstat, ibstatus, ibdev2netdev, rdma link, also with -j",
         markers: &[
             "hca_id:",
             "CA '",
             "Infiniband device '",
             " ==> ",
-            "physical_state ",
+            "physical_state",
             "node GUID",
             "/infiniband/",
         ],
@@ -71,7 +92,7 @@ impl Format for RdmaPorts {
     };
 
     fn parse(section: &Section, out: &mut Reader) {
-        let mut ports = Vec::new();
+        let mut ports = rdma_json::ports(&section.lines, out);
         for record in section.lines.chunk_by(|_, next| device_heading(next.trimmed()).is_none()) {
             device(record, &mut ports, out);
         }
@@ -93,7 +114,7 @@ impl Format for RdmaPorts {
             ports.extend(port.inspect(|_| drop(out.span(line))));
         }
         let step = Self::INFO.asking(section);
-        let names_one = step.is_some_and(|step| step.args().iter().any(|arg| arg.contains('_')));
+        let names_one = step.is_some_and(|step| step.args().iter().any(|arg| arg.contains(['_', '/'])));
         let whole = !names_one && !section.is_filtered() && !section.is_elided() && !section.is_cut();
         let has_top = step.is_some() || has_first_device(&ports);
         // The link layer comes last of a port's lines, and the firmware's is printed only with them all.
@@ -136,7 +157,7 @@ fn device(record: &[Line], ports: &mut Vec<RdmaPort>, out: &mut Reader) -> Optio
         match (key, of_card.last_mut()) {
             ("fw_ver" | "Firmware version", _) => firmware = Some(out.seen(line, value.to_owned())),
             ("state" | "State", Some(port)) if port.state.is_none() => {
-                port.state = state(value).map(|state| out.seen(line, state));
+                port.state = PortState::parse(value).map(|state| out.seen(line, state));
             }
             ("rate" | "Rate", Some(port)) => port.gbps = real(value).map(|rate| out.seen(line, rate)),
             ("active_width", _) => lanes = real(value),
@@ -158,30 +179,12 @@ fn device(record: &[Line], ports: &mut Vec<RdmaPort>, out: &mut Reader) -> Optio
     Some(())
 }
 
-fn state(text: &str) -> Option<PortState> {
-    let text = text.to_ascii_lowercase();
-    let words = [
-        ("active", PortState::Active),
-        ("down", PortState::Down),
-        ("init", PortState::Initializing),
-        ("armed", PortState::Initializing),
-    ];
-    words.into_iter().find(|(word, _)| text.contains(word)).map(|(_, state)| state)
-}
-
-fn following<'a>(words: &[&'a str], key: &str) -> Option<&'a str> {
-    words.iter().skip_while(|word| **word != key).nth(1).copied()
-}
-
 /// `link DEVICE/PORT state ACTIVE physical_state LINK_UP netdev NAME`
 fn rdma_link(words: &[&str], line: &Line, out: &mut Reader) -> Option<RdmaPort> {
     let (device, port) = words.get(1)?.split_once('/')?;
-    let (port, state) = (number(port)?, state(following(words, "state")?)?);
+    let (port, state) = (number(port)?, PortState::parse(following(words, "state")?)?);
     let netdev = following(words, "netdev").map(str::to_owned);
-    let link_layer = match following(words, "sm_lid") {
-        Some(_) => Some(LinkLayer::Infiniband),
-        None => netdev.as_ref().map(|_| LinkLayer::Ethernet),
-    };
+    let link_layer = LinkLayer::of_link(words.contains(&"sm_lid"), netdev.is_some());
     Some(RdmaPort { state: Some(out.seen(line, state)), netdev, link_layer, ..named(device, port) })
 }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::summaries;
 use crate::artifacts::mounts::{Form, Mount, MountTable, Options};
 use crate::artifacts::tokens::number;
 use crate::artifacts::{Format, Info, Probe, Reader};
@@ -31,14 +32,20 @@ pub struct Operation {
     pub name: String,
     pub count: u64,
     pub retransmits: u64,
-    pub timeouts: u64,
-    pub mean_rtt_ms: f64,
+    /// Those that ended in an error. Kernels before 5.3 do not count them.
+    pub failures: u64,
+}
+
+impl Operation {
+    pub(super) fn is_name(word: &str) -> bool {
+        word.bytes().all(|b| b.is_ascii_uppercase() || b == b'_')
+    }
 }
 
 impl Format for Mountstats {
     const INFO: &'static Info = &Info {
         name: "mountstats",
-        title: "/proc/self/mountstats",
+        title: "/proc/self/mountstats, and the mountstats and nfsiostat commands",
         markers: &[" mounted on "],
         asked_by: &["/mountstats"],
         probes: &[Probe::node("cat /proc/self/mountstats")],
@@ -52,12 +59,26 @@ impl Format for Mountstats {
         };
         let is_whole = !section.is_elided();
         let mounts = records().filter(|(mount, _)| mount.fstype.starts_with("nfs") && mount.fstype != "nfsd");
-        let mounts = mounts.filter_map(|(mount, record)| stats(mount, record, is_whole, out)).collect();
+        let mut mounts: Vec<_> =
+            mounts.filter_map(|(mount, record)| stats(mount, record, is_whole, out)).collect();
+        let summarised = summaries::mounts(&section.lines, out);
+        mounts.extend(summarised.iter().cloned());
         out.emit(Mountstats { mounts });
         let rows = records().filter(|(mount, _)| mount.target.starts_with('/'));
-        let mounts = rows.filter_map(|(mount, record)| with_options(mount, record, out)).collect();
+        let mut mounts: Vec<_> =
+            rows.filter_map(|(mount, record)| with_options(mount, record, out)).collect();
+        for NfsStats { mount, .. } in summarised {
+            out.quote(mount.span.line(), mount.span.text());
+            mounts.push(mount);
+        }
         // Only NFS rows have options here, so it ranks with nfsstat and never replaces a full table.
-        out.emit(MountTable { form: Form::Nfsstat, mounts, whole: false, asked_path: None });
+        out.emit(MountTable {
+            form: Form::Nfsstat,
+            mounts,
+            whole: false,
+            has_all_storage: false,
+            asked_path: None,
+        });
     }
 }
 
@@ -105,15 +126,14 @@ fn stats(mount: Mount, record: &[Line], is_whole: bool, out: &mut Reader) -> Opt
 
 fn operation(line: &Line) -> Option<Operation> {
     let (name, numbers) = line.key_value()?;
-    name.bytes().all(|b| b.is_ascii_uppercase() || b == b'_').then_some(())?;
+    Operation::is_name(name).then_some(())?;
     let numbers: Vec<u64> = numbers.split_whitespace().take(9).map(number).collect::<Option<_>>()?;
-    let [count, sent, timeouts, _, _, _, rtt_ms, _, ..] = numbers[..] else { return None };
+    let [count, sent, _, _, _, _, _, _, ..] = numbers[..] else { return None };
     (count > 0).then(|| Operation {
         name: name.to_owned(),
         count,
         retransmits: sent.saturating_sub(count),
-        timeouts,
-        mean_rtt_ms: rtt_ms as f64 / count as f64,
+        failures: numbers.get(8).copied().unwrap_or(0),
     })
 }
 

@@ -7,7 +7,7 @@ use crate::artifacts::tokens::{after, number};
 use crate::artifacts::units::real;
 use crate::artifacts::{Format, Info, PciAddress, Probe, Reader};
 use crate::sections::{Line, Section};
-use crate::source::Seen;
+use crate::source::{Seen, Span};
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Lspci {
@@ -17,6 +17,8 @@ pub struct Lspci {
     pub acs: Vec<Seen<bool>>,
     /// A device's IOMMU group, which exists only while an IOMMU is active.
     pub iommu_group: Option<Seen<u64>>,
+    /// The command, where it listed every device of the machine.
+    pub whole: Option<Span>,
 }
 
 impl Format for Lspci {
@@ -59,8 +61,18 @@ impl Format for Lspci {
                 _ => {}
             }
         }
+        listing.whole = lists_all(section).then(|| out.prompt(section)).flatten();
         out.emit(listing);
     }
+}
+
+/// Whether both ends of a listing are shown, and nothing chose among its devices.
+fn lists_all(section: &Section) -> bool {
+    let selects = |arg: &String| arg.starts_with('-') && arg.contains(['s', 'd']);
+    section.step("lspci").is_some_and(|step| !step.is_filtered() && !step.args().iter().any(selects))
+        && section.whole
+        && !section.is_elided()
+        && section.content().next().is_some_and(|line| heading(line.trimmed()).is_some())
 }
 
 /// `[DOMAIN:]BUS:DEVICE.FUNCTION CLASS: NAME`

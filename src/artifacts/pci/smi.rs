@@ -31,6 +31,7 @@ impl Format for NvidiaSmi {
         name: "nvidia-smi",
         title: "nvidia-smi: the table, -q and -L",
         markers: &["NVIDIA-SMI ", "NVSMI LOG", "GPU 0000", "(UUID: GPU-"],
+        asked_by: &["nvidia-smi"],
         probes: &[Probe::node("nvidia-smi -q")],
         ..Info::DEFAULT
     };

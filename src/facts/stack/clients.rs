@@ -1,17 +1,14 @@
-//! What decides GDS on WEKA, Storage Scale, BeeGFS and NVMe-oF, and what an NFS array offers.
+//! What decides GDS on WEKA, Storage Scale and BeeGFS, and what an NFS array offers.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::artifacts::Format;
 use crate::artifacts::clients::{
-    Beegfs, HugePages, Mmdiag, Mmlsconfig, NvmeSubsystems, NvmeTransport, ScaleKey, ScaleSetting,
-    WekaProcesses,
+    Beegfs, HugePages, Mmdiag, Mmlsconfig, ScaleKey, ScaleSetting, WekaProcesses,
 };
 use crate::artifacts::nfs::OneFs;
-use crate::artifacts::tokens::number;
 use crate::artifacts::units::{GIB, bytes};
-use crate::facts::mounts::Mounted;
 use crate::placement::Observations;
 use crate::source::{Fact, Seen, Version};
 
@@ -111,14 +108,4 @@ fn scale_off(host: &Observations, site: &Observations) -> Fact<Option<&'static s
         }
     }
     known
-}
-
-/// How the drive under a mount is attached. Of several paths, a local or an RDMA one is enough.
-pub fn nvme_transport(mount: Option<&Mounted>, host: &Observations) -> Fact<NvmeTransport> {
-    let instance = mount.and_then(|mount| number(mount.source.strip_prefix("/dev/nvme")?));
-    let all = host.all::<NvmeSubsystems>().flat_map(|list| &list.model.controllers);
-    let controllers =
-        all.filter(|one| instance.is_some() && (one.subsystem == instance || Some(one.number) == instance));
-    let best = controllers.min_by_key(|one| matches!(one.transport, NvmeTransport::Tcp | NvmeTransport::Fc));
-    Fact::of(best.map(|one| one.with(one.transport)), NvmeSubsystems::KIND)
 }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::ports::{Ports, is_down, name_of};
+use super::routing::Basis;
 use crate::artifacts::Format;
 use crate::artifacts::net::{
     FlowControl, Interfaces, LinkLayer, NicCounters, PortState, RdmaPort, RdmaPorts, Switch,
@@ -81,12 +82,15 @@ pub struct DownPort {
     pub role: Role,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+/// Whether a port, a device or a server carries a target's data. The surest that it does comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     Carries,
-    Unused,
+    /// It does if routing is as it is by default, and the routes are not shown.
+    Likely,
     Unknown,
+    Unused,
 }
 
 /// The role of each port, over all targets of interest.
@@ -108,9 +112,25 @@ pub fn roles(ports: &Ports, ties: &[&[usize]]) -> Vec<Role> {
     ports.all.iter().enumerate().map(role).collect()
 }
 
-pub fn down_port(port: &RdmaPort, role: Role) -> Option<Seen<DownPort>> {
-    let state = port.state.as_ref().filter(|_| is_down(port))?;
-    Some(state.with(DownPort { name: name_of(port), state: state.value, role }))
+/// A path's own ports that are down, and with `others` those that carry no path.
+pub fn down_ports(ports: &Ports, tie: &[usize], others: Option<&[Role]>) -> Fact<Vec<Fact<DownPort>>> {
+    let own = tie.iter().map(|at| match ports.way_through(*at) {
+        Some(way) if way.basis == Basis::Doubtful => (*at, Role::Likely),
+        _ => (*at, Role::Carries),
+    });
+    let others =
+        others.unwrap_or_default().iter().copied().enumerate().filter(|(_, role)| *role != Role::Carries);
+    let down = own.chain(others).filter_map(|(at, role)| {
+        let port = ports.all.get(at).filter(|port| is_down(port))?;
+        let state = port.state.as_ref()?;
+        let route = ports.way_through(at).filter(|_| role <= Role::Likely).map(|way| way.line.clone());
+        Some(Fact::from(state.with(DownPort { name: name_of(port), state: state.value, role })).citing(route))
+    });
+    if ports.all.iter().any(|port| port.state.is_some()) {
+        Fact::plain(down.collect())
+    } else {
+        Fact::Unknown(RdmaPorts::KIND)
+    }
 }
 
 impl Fabric {

@@ -1,5 +1,7 @@
 //! What lies under GDS: the storage client, the fabric and PCIe, and benchmarks of them.
 
+mod access;
+mod aer;
 mod benchmarks;
 mod clients;
 mod fabric;
@@ -9,26 +11,28 @@ mod lustre;
 mod lustre_tuning;
 mod multipath;
 mod nfs;
+mod outages;
 mod pcie;
 mod ports;
+mod routing;
 mod traits;
 mod tree;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::gds_tests::GdsTest;
 use super::mounts::Mounts;
 use super::path::PathFacts;
 use super::targets::Interest;
 use crate::artifacts::Format;
-use crate::artifacts::clients::NvmeTransport;
+use crate::artifacts::clients::{ControllerState, NvmeSubsystems, NvmeTransport};
 use crate::artifacts::mounts::MountTable;
-use crate::artifacts::net::RdmaPorts;
 use crate::artifacts::pci::{Device, Kind, Lspci};
 use crate::placement::Observations;
 use crate::source::{Fact, HopKind, Seen, Span, Storage};
 pub use benchmarks::{Benchmark, cufile_mib};
-use fabric::{DownPort, Fabric, Role};
+use fabric::{DownPort, Fabric};
 use pcie::{Pcie, StorageDevices};
 use ports::Ports;
 use tree::Tree;
@@ -41,6 +45,7 @@ pub struct Inputs<'a> {
     pub site: &'a Observations<'a>,
     pub mounts: &'a Mounts,
     pub paths: &'a [PathFacts],
+    pub tests: &'a [GdsTest<'a>],
 }
 
 /// Rules read this as `scope.stack`.
@@ -84,10 +89,18 @@ pub struct PathStack {
     pub lustre: Fact<Option<lustre::Lustre>>,
     /// How the NVMe drive under the mount is attached.
     pub nvme_transport: Fact<NvmeTransport>,
+    /// Whether that drive takes requests. Of an array, it is the drive that fares worst.
+    pub nvme_state: Fact<ControllerState>,
     /// Each option that was asked for, with the one in effect.
     pub differences: Fact<Vec<Seen<(String, String)>>>,
     /// Its own ports that are down. Ports that carry no path are listed once, with the first path.
-    pub down_ports: Fact<Vec<Seen<DownPort>>>,
+    pub down_ports: Fact<Vec<Fact<DownPort>>>,
+    /// The times that its NFS server did not answer. Other servers' are listed once, with the first path.
+    pub outages: Fact<Vec<Fact<outages::Outage>>>,
+    /// The PCIe errors that may block it. All others are listed once, with the first path.
+    pub pcie_errors: Fact<Vec<Fact<aer::PcieError>>>,
+    /// The commands on it that hung, and the collector's tests of it that could not begin.
+    pub obstacles: Vec<Seen<access::Obstructed>>,
     /// The cores that a WEKA mount dedicates to its client.
     pub weka_cores: Fact<u64>,
 }
@@ -117,7 +130,7 @@ pub struct TreeRow {
 
 impl Stack {
     pub fn new(inputs: &Inputs) -> Stack {
-        let Inputs { local, on_node, site, mounts, paths } = *inputs;
+        let Inputs { local, on_node, site, mounts, paths, .. } = *inputs;
         // The container's own view comes last, so that it is the one that stands.
         let host = &on_node.and(local);
         let declared = intent::declared(local, site);
@@ -136,25 +149,37 @@ impl Stack {
             lustre_tuning::LustreTuning::new(host, paths.iter().any(|path| path.storage.is(Storage::Lustre)));
         let kernel = super::platform::kernel(host);
         let below = hops::Below { ports: &ports, tree: &tree, host };
-        let first = paths.iter().position(|path| path.interest != Interest::Other);
+        let first = first_path(paths);
+        let outages = outages::Outages::new(inputs, host);
+        let pcie_errors = aer::errors((paths, &ties, first), &ports, &tree, host);
         let build = |(at, (path, tie)): (usize, (&PathFacts, &Vec<usize>))| {
             let (mount, intents) = (path.mount.value(), intent::of(path, &declared));
             let nfs = mount
                 .filter(|_| path.storage.is(Storage::Nfs))
-                .map(|mount| nfs::Nfs::new(mount, &intents, host, site));
+                .map(|mount| nfs::Nfs::new(mount, &intents, mounts, host, site));
             let (hops, limits) = below.line(path, tie, nfs.as_ref());
             let is_lustre = path.storage.value().map_or(lustre.in_use, |storage| *storage == Storage::Lustre);
             let cores = mount
                 .and_then(|mount| Some(Fact::known(mount.options.number("num_cores")?, mount.spans.clone())));
+            let drives = mount.and_then(|mount| mount.nvme.as_ref());
             let own_ports = if ports::uses_rdma(path) { &tie[..] } else { &[] };
             let stack = PathStack {
                 hops,
                 measured: None,
                 nfs: nfs.map_or(Fact::Unknown(MountTable::KIND), Fact::plain),
                 lustre: Fact::plain(is_lustre.then(|| lustre::Lustre::new(path, host, &kernel))),
-                nvme_transport: clients::nvme_transport(mount, host),
+                nvme_transport: drives
+                    .map_or(Fact::Unknown(NvmeSubsystems::KIND), |nvme| nvme.transport.clone()),
+                nvme_state: drives.map_or(Fact::Unknown(NvmeSubsystems::KIND), |nvme| nvme.state.clone()),
                 differences: intent::differences(mount, &intents),
-                down_ports: down_ports(&ports, own_ports, Some(&roles[..]).filter(|_| first == Some(at))),
+                down_ports: fabric::down_ports(
+                    &ports,
+                    own_ports,
+                    Some(&roles[..]).filter(|_| first == Some(at)),
+                ),
+                outages: outages.of(at, first == Some(at)),
+                pcie_errors: pcie_errors[at].clone(),
+                obstacles: access::obstacles(inputs, at, first == Some(at)),
                 weka_cores: cores.unwrap_or(Fact::Unknown(MountTable::KIND)),
             };
             (stack, limits)
@@ -183,6 +208,13 @@ impl Stack {
     }
 }
 
+/// The path with which to list what belongs to none. Of candidates one with a route is likeliest to
+/// decide, and a finding on a path that does not is lowered.
+fn first_path(paths: &[PathFacts]) -> Option<usize> {
+    let has_route = |at: &usize| paths[*at].routes.value().is_some_and(|routes| !routes.is_empty());
+    (0..paths.len()).filter(|at| paths[*at].interest != Interest::Other).min_by_key(|at| !has_route(at))
+}
+
 fn storage_devices<'a>(
     tree: &'a Tree,
     ports: &'a Ports,
@@ -198,16 +230,5 @@ fn storage_devices<'a>(
         uses_network: !ties.is_empty(),
         uses_drives,
         tied: tied.iter().map(|port| &port.device[..]).collect(),
-    }
-}
-
-fn down_ports(ports: &Ports, tie: &[usize], others: Option<&[Role]>) -> Fact<Vec<Seen<DownPort>>> {
-    let carrying = tie.iter().filter_map(|at| fabric::down_port(ports.all.get(*at)?, Role::Carries));
-    let others = ports.all.iter().zip(others.unwrap_or_default()).filter(|(_, role)| **role != Role::Carries);
-    let down = carrying.chain(others.filter_map(|(port, role)| fabric::down_port(port, *role)));
-    if ports.all.iter().any(|port| port.state.is_some()) {
-        Fact::plain(down.collect())
-    } else {
-        Fact::Unknown(RdmaPorts::KIND)
     }
 }

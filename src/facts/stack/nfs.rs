@@ -5,11 +5,14 @@ use serde::Serialize;
 
 use super::multipath::{self, Multipath};
 use crate::artifacts::Format;
-use crate::artifacts::mounts::{MountTable, Options, Transport};
+use crate::artifacts::mounts::{MountTable, NFS_RDMA_PORT, Options, Transport};
 use crate::artifacts::nfs::{Mountstats, NfsStats};
-use crate::facts::mounts::Mounted;
+use crate::facts::mounts::{Mounted, Mounts};
 use crate::placement::Observations;
 use crate::source::{Fact, Seen};
+
+/// More than anyone would unmount by hand. A Kubernetes node can have thousands.
+const MAX_SESSION_PEERS: usize = 32;
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Nfs {
@@ -27,6 +30,11 @@ pub struct Nfs {
     pub requests: Fact<RpcCounts>,
     /// None unless it has `localports` or `remoteports`.
     pub multipath: Fact<Option<Multipath>>,
+    /// For NFSv4 over TCP, the other mounts on the same session. While one of them is mounted, the
+    /// kernel puts a new mount of that server on their connection, whatever its `proto`.
+    pub session_peers: Vec<Seen<String>>,
+    /// Whether its definition, or the port in its options, shows that RDMA was asked for.
+    pub asked_for_rdma: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
@@ -47,10 +55,20 @@ pub struct RpcCounts {
     pub retransmits: u64,
     /// The retransmits, as a share of the count.
     pub percent: f64,
+    /// How many were reads or writes.
+    pub transfers: u64,
+    /// How many of those failed.
+    pub failed_transfers: u64,
 }
 
 impl Nfs {
-    pub fn new(mount: &Mounted, intents: &[Seen<Options>], host: &Observations, site: &Observations) -> Nfs {
+    pub fn new(
+        mount: &Mounted,
+        intents: &[Seen<Options>],
+        mounts: &Mounts,
+        host: &Observations,
+        site: &Observations,
+    ) -> Nfs {
         let options = &mount.options;
         let stats = stats_of(mount, host);
         let connections = match stats.and_then(|stats| stats.connections.clone()) {
@@ -83,8 +101,22 @@ impl Nfs {
             asked_connections,
             requests: stats.and_then(requests).unwrap_or(Fact::Unknown(Mountstats::KIND)),
             multipath: Fact::plain(multipath),
+            session_peers: session_peers(mount, mounts),
+            asked_for_rdma: options.number("port") == Some(NFS_RDMA_PORT)
+                || intents.last().is_some_and(|intent| intent.transport() == Some(Transport::Rdma)),
         }
     }
+}
+
+fn session_peers(mount: &Mounted, mounts: &Mounts) -> Vec<Seen<String>> {
+    fn session(mount: &Mounted) -> Option<(&str, &String)> {
+        let version = mount.version.as_ref().filter(|version| version.starts_with('4'))?;
+        Some((mount.options.get("addr")?, version)).filter(|_| mount.transport.is(Transport::Tcp))
+    }
+    let Some(own) = session(mount) else { return Vec::new() };
+    let is_peer = |other: &&Mounted| other.target != mount.target && session(other) == Some(own);
+    let peers = mounts.by_target.values().filter(is_peer).take(MAX_SESSION_PEERS);
+    peers.filter_map(|peer| Some(Seen::new(peer.target.clone(), peer.spans.first()?))).collect()
 }
 
 fn shown<T>(mount: &Mounted, value: Option<T>) -> Fact<T> {
@@ -95,7 +127,9 @@ fn shown<T>(mount: &Mounted, value: Option<T>) -> Fact<T> {
 fn stats_of<'a>(mount: &Mounted, host: &Observations<'a>) -> Option<&'a NfsStats> {
     let all: Vec<&NfsStats> =
         host.current::<Mountstats>().iter().flat_map(|list| &list.model.mounts).collect();
-    let fits = |stats: &&&NfsStats| stats.mount.options.transport() == mount.options.transport();
+    let fits = |stats: &&&NfsStats| {
+        stats.mount.options.is_empty() || stats.mount.options.transport() == mount.options.transport()
+    };
     let exact = all.iter().filter(fits).rfind(|stats| stats.mount.target == mount.target);
     exact.or_else(|| all.iter().filter(fits).find(|stats| stats.mount.source == mount.source)).copied()
 }
@@ -106,5 +140,11 @@ fn requests(stats: &NfsStats) -> Option<Fact<RpcCounts>> {
     let count = operations().map(|operation| operation.count).fold(0, u64::saturating_add);
     let retransmits = operations().map(|operation| operation.retransmits).fold(0, u64::saturating_add);
     let percent = 100.0 * retransmits as f64 / count.max(1) as f64;
-    Some(Fact::known(RpcCounts { count, retransmits, percent }, [worst.span.clone()]))
+    let moving = || operations().filter(|operation| matches!(&operation.name[..], "READ" | "WRITE"));
+    let transfers = moving().map(|operation| operation.count).fold(0, u64::saturating_add);
+    let failed_transfers = moving().map(|operation| operation.failures).fold(0, u64::saturating_add);
+    Some(Fact::known(
+        RpcCounts { count, retransmits, percent, transfers, failed_transfers },
+        [worst.span.clone()],
+    ))
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 
+use super::routing::{self, Basis, Way};
 use super::{clients, lustre, multipath};
 use crate::artifacts::clients::ScaleKey;
 use crate::artifacts::gds::CufileJson;
@@ -18,6 +19,8 @@ const MAX_PORTS: usize = 1024;
 pub struct Ports {
     pub all: Vec<RdmaPort>,
     interfaces: BTreeMap<String, Interface>,
+    /// Why a port is taken to carry a mount, where routes or subnets decided it.
+    ways: BTreeMap<usize, Way>,
     /// Whether some listing has every RDMA device.
     is_whole: bool,
 }
@@ -44,7 +47,8 @@ pub fn uses_rdma(path: &PathFacts) -> bool {
             .value()
             .and_then(|mount| mount.transport.value())
             .is_none_or(|over| *over == Transport::Rdma),
-        Some(storage) => storage.is_parallel() || *storage == Storage::Nvmeof,
+        Some(Storage::Nvmeof) => path.mount.value().is_none_or(|mount| mount.may_be_nvme_over_rdma()),
+        Some(storage) => storage.is_parallel(),
         None => true,
     }
 }
@@ -66,6 +70,7 @@ impl Ports {
         for new in host.all::<Interfaces>().flat_map(|list| &list.model.interfaces) {
             let old = interfaces.entry(new.name.clone()).or_insert_with(|| new.clone());
             old.mtu = new.mtu.clone().or(old.mtu.take());
+            old.lost_carrier = if new.up.is_some() { new.lost_carrier } else { old.lost_carrier };
             old.up = new.up.or(old.up);
             old.link_layer = new.link_layer.or(old.link_layer);
             old.master = new.master.clone().or(old.master.take());
@@ -75,7 +80,12 @@ impl Ports {
             }
         }
         let is_whole = host.all::<RdmaPorts>().any(|list| list.whole);
-        let mut ports = Ports { all: merged.into_values().take(MAX_PORTS).collect(), interfaces, is_whole };
+        let mut ports = Ports {
+            all: merged.into_values().take(MAX_PORTS).collect(),
+            interfaces,
+            ways: BTreeMap::new(),
+            is_whole,
+        };
         (0..ports.all.len()).for_each(|at| ports.complete(at, host));
         ports
     }
@@ -105,10 +115,22 @@ impl Ports {
     /// The ports that carry a path. An interface that no RDMA listing names is added as a port.
     pub fn tie(&mut self, path: &PathFacts, host: &Observations, site: &Observations) -> Vec<usize> {
         let mut tied = BTreeSet::new();
-        for netdev in
-            self.netdevs(path, host).iter().flat_map(|netdev| self.physical(netdev)).collect::<Vec<_>>()
-        {
-            tied.insert(self.port_of(&netdev, uses_rdma(path), host));
+        let (named, ways) = (self.netdevs(path, host), self.ways_to_servers(path, host));
+        // The address that a mount began with gives way only to the kernel's own answer, and a list
+        // of local ports to nothing.
+        let is_bound = path.mount.value().is_some_and(|mount| mount.options.has("localports"));
+        let is_routed = named.is_empty() || !is_bound && ways.iter().any(|way| way.basis == Basis::Lookup);
+        let chosen: Vec<(String, Option<Way>)> = if is_routed {
+            ways.into_iter().map(|way| (way.netdev.clone(), Some(way))).collect()
+        } else {
+            named.into_iter().map(|netdev| (netdev, None)).collect()
+        };
+        for (netdev, way) in chosen {
+            for netdev in self.physical(&netdev) {
+                let at = self.port_of(&netdev, uses_rdma(path), host);
+                self.ways.extend(way.clone().map(|way| (at, way)));
+                tied.insert(at);
+            }
         }
         if tied.is_empty() && path.storage.is(Storage::Gpfs) {
             // Where classes of nodes differ, which of the lists is this node's is not shown.
@@ -127,6 +149,10 @@ impl Ports {
             tied.extend(0..self.all.len());
         }
         tied.into_iter().collect()
+    }
+
+    pub fn way_through(&self, port: usize) -> Option<&Way> {
+        self.ways.get(&port)
     }
 
     pub fn indices(&self, wanted: impl Fn(&RdmaPort) -> bool) -> Vec<usize> {
@@ -171,12 +197,8 @@ impl Ports {
                 multipath.extend(
                     listed.split('~').filter(|name| self.interfaces.contains_key(*name)).map(str::to_owned),
                 );
-                let source = path.mount.value().and_then(|mount| mount.source.split(":/").next());
-                let server =
-                    option("addr").or(option("mountaddr")).or(source).and_then(|text| text.parse().ok());
                 let client = self.holding(&multipath::addresses(option("clientaddr").unwrap_or_default()));
-                let near = server.map_or(Vec::new(), |server| self.on_subnet_of(server));
-                [multipath, client, near].into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+                if multipath.is_empty() { client } else { multipath }
             }
             Some(Storage::Lustre) => {
                 let all = lustre::interfaces(host).map_or(Vec::new(), |(_, all)| all);
@@ -208,18 +230,35 @@ impl Ports {
         self.interfaces.values().filter(holds).map(|interface| interface.name.clone()).collect()
     }
 
-    /// Routing sends all traffic for a subnet through one of its interfaces.
-    fn on_subnet_of(&self, server: IpAddr) -> Vec<String> {
-        let reaches = |(address, length): (IpAddr, u8)| match (address, server) {
-            (IpAddr::V4(a), IpAddr::V4(b)) => (a.to_bits() ^ b.to_bits()).leading_zeros() >= length.into(),
-            (IpAddr::V6(a), IpAddr::V6(b)) => (a.to_bits() ^ b.to_bits()).leading_zeros() >= length.into(),
-            _ => false,
+    /// The way to an NFS mount's server, or to each target of a drive on a fabric.
+    fn ways_to_servers(&self, path: &PathFacts, host: &Observations) -> Vec<Way> {
+        let Some(mount) = path.mount.value() else { return Vec::new() };
+        let named =
+            mount.options.get("addr").or(mount.options.get("mountaddr")).or(mount.source.split(":/").next());
+        let nfs = named.filter(|_| path.storage.is(Storage::Nfs)).and_then(|text| text.parse().ok());
+        let targets = mount.nvme.iter().flat_map(|nvme| &nvme.attachments).filter_map(|way| way.target);
+        // With its RDMA interface switched off, a server is routed through whatever is left.
+        let can_carry = |server, way: &Way| {
+            !uses_rdma(path)
+                || routing::on_subnet(server, &self.interfaces)
+                    .any(|(interface, _)| interface.name == way.netdev)
+                || self
+                    .physical(&way.netdev)
+                    .iter()
+                    .any(|name| self.all.iter().any(|port| port.netdev.as_ref() == Some(name)))
         };
-        let near = self
-            .interfaces
-            .values()
-            .filter(|interface| interface.addresses.iter().any(|item| reaches(item.value)));
-        working(near.collect()).into_iter().take(1).collect()
+        let way_to = |server| {
+            let routed = routing::routed(server, &self.interfaces, host).filter(|way| can_carry(server, way));
+            routed.or_else(|| routing::assumed(server, &self.interfaces))
+        };
+        let mut ways: Vec<Way> = nfs.into_iter().chain(targets).filter_map(way_to).collect();
+        // NVMe multipath fails over, so a dead way counts only when no other is left.
+        let is_up =
+            |way: &Way| self.interfaces.get(&way.netdev).is_none_or(|interface| interface.up != Some(false));
+        if ways.iter().any(is_up) {
+            ways.retain(is_up);
+        }
+        ways
     }
 }
 

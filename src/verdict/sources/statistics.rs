@@ -4,7 +4,7 @@ use super::logs::explains_run;
 use crate::artifacts::gds::{Call, Direction, GdsStats, GpuRequests};
 use crate::artifacts::host::{Action, Change};
 use crate::artifacts::log::{CufileLog, Run};
-use crate::facts::{GdsTest, Moment, Survey, Timing, config};
+use crate::facts::{GdsTest, Moment, Survey, Timing, config, writer_of};
 use crate::placement::{Observations, Observed};
 use crate::rules::RuleSet;
 use crate::source::{Route, Seen};
@@ -30,7 +30,8 @@ pub fn evidence(survey: &Survey, rules: &RuleSet) -> Vec<Evidence> {
         }));
         for evidence in &mut found {
             evidence.flaw = evidence.flaw.or(is_recounted(evidence, dump, &dumps).then_some(Flaw::Recounted));
-            if let Some(test) = matching_test(evidence, dump, &survey.tests) {
+            let writer = writer_of(dump.origin, &survey.tests);
+            if let Some(test) = writer.or_else(|| matching_test(evidence, dump, &survey.tests)) {
                 evidence.files = test.files();
             }
             if dump.asked_about.is_some() && evidence.shows.stands_against_proof() {
