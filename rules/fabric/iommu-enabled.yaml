@@ -66,3 +66,9 @@ tests:
       cmdline.txt: "$ cat /proc/cmdline\nroot=masked intel_iommu=on\n$ # exit status 0\n"
       iommu-state.txt: "$ ls /sys/class/iommu\n$ # exit status 0\n"
     expect: quiet
+  - name: asked for, and lspci names no group
+    input: |
+      BOOT_IMAGE=/vmlinuz intel_iommu=on
+      41:00.0 Non-Volatile memory controller: Acme SSD
+          Flags: bus master, fast devsel, latency 0, IRQ 22
+    expect: quiet

@@ -1,5 +1,7 @@
 //! JSON that a command printed among other text.
 
+use std::collections::{BTreeMap, VecDeque};
+
 use serde::de::DeserializeOwned;
 
 use crate::sections::Line;
@@ -7,42 +9,39 @@ use crate::sections::Line;
 /// How far below its opening bracket a document's first keys can stand.
 const MAX_OPENING_LINES: usize = 8;
 
-/// The document that has `key` near its top, with a cursor over its lines. What follows it is ignored.
-pub fn document<'a, 'b, T: DeserializeOwned>(
-    lines: &'b [Line<'a>],
-    key: &str,
-) -> Option<(T, Cursor<'a, 'b>)> {
+/// The document that has `key` near its top. What follows it is ignored.
+pub fn document<T: DeserializeOwned>(lines: &[Line], key: &str) -> Option<T> {
     let quoted = format!("\"{key}\"");
     let keyed = lines.iter().position(|line| line.text.contains(&quoted))?;
     let from = |at: usize| {
-        let lines = lines.get(at..).filter(|lines| lines[0].trimmed().starts_with(['{', '[']))?;
-        let text: String = lines.iter().map(|line| &*line.text).collect();
-        let value = serde_json::Deserializer::from_str(&text).into_iter().next()?.ok()?;
-        Some((value, Cursor { lines, offset: 0 }))
+        lines[at].trimmed().starts_with(['{', '[']).then_some(())?;
+        first_value(&lines[at..].iter().map(|line| &*line.text).collect::<String>())
     };
     (keyed.saturating_sub(MAX_OPENING_LINES)..=keyed).rev().find_map(from)
 }
 
-/// Finds the lines to cite for a document's items, when asked in their order.
-pub struct Cursor<'a, 'b> {
-    lines: &'b [Line<'a>],
-    /// How much of the first line has been passed.
-    offset: usize,
+fn first_value<T: DeserializeOwned>(text: &str) -> Option<T> {
+    serde_json::Deserializer::from_str(text).into_iter().next()?.ok()
 }
 
-impl<'a, 'b> Cursor<'a, 'b> {
-    /// The next line on which `key` has the string `value`.
-    pub fn line_of(&mut self, key: &str, value: &str) -> Option<&'b Line<'a>> {
-        let (key, value) = (format!("\"{key}\""), serde_json::to_string(value).ok()?);
-        loop {
-            let line = self.lines.first()?;
-            let rest = &line.text[self.offset..];
-            let has_value = |end: &usize| rest[*end..].trim_start_matches([':', ' ']).starts_with(&value);
-            if let Some(end) = rest.match_indices(&key).map(|(at, _)| at + key.len()).find(has_value) {
-                self.offset += end;
-                return Some(line);
+/// The lines on which one key has each of its strings, to cite for a document's items.
+pub struct Places<'a, 'b>(BTreeMap<String, VecDeque<&'b Line<'a>>>);
+
+impl<'a, 'b> Places<'a, 'b> {
+    pub fn of(key: &str, lines: &'b [Line<'a>]) -> Places<'a, 'b> {
+        let quoted = format!("\"{key}\"");
+        let mut places: BTreeMap<String, VecDeque<_>> = BTreeMap::new();
+        for line in lines {
+            let values = line.text.split(&quoted).skip(1);
+            for value in values.filter_map(|rest| first_value(rest.trim_start().strip_prefix(':')?)) {
+                places.entry(value).or_default().push_back(line);
             }
-            (self.lines, self.offset) = (&self.lines[1..], 0);
         }
+        Places(places)
+    }
+
+    /// The first line with a value that has not been taken yet.
+    pub fn take(&mut self, value: &str) -> Option<&'b Line<'a>> {
+        self.0.get_mut(value)?.pop_front()
     }
 }

@@ -48,10 +48,12 @@ fn is_seen_at_work(local: &Observations) -> Fact<bool> {
 }
 
 /// What the command line asks for. With VT-d off in the firmware, the kernel echoes `intel_iommu=on`
-/// and finds nothing to turn on, so an echo that stands alone in the log takes the request back.
+/// and finds nothing to turn on, so an echo that stands alone in the log leaves it in doubt. So do
+/// details of PCI devices that name no group.
 fn is_asked_for(local: &Observations) -> Fact<bool> {
     let has = |known| !kernel_hits(local, known).is_empty();
-    let is_unmet = has(Known::IommuAsked) && !has(Known::IommuDescribed);
+    let is_unmet = has(Known::IommuAsked) && !has(Known::IommuDescribed)
+        || local.all::<Lspci>().any(|listing| listing.is_verbose);
     let asked = local.latest(|line: &Cmdline| {
         let switch = |wanted: &str| {
             line.last(|name, item| (name == wanted && matches!(item, "on" | "off")).then_some(item == "on"))

@@ -20,6 +20,7 @@ mod iommu;
 mod journals;
 mod kernel_log;
 mod moment;
+mod mounted;
 mod mounts;
 mod path;
 mod platform;
@@ -30,7 +31,6 @@ mod scope;
 pub mod stack;
 mod survey;
 pub mod targets;
-mod unmounted;
 mod volumes;
 mod window;
 

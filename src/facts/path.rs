@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::mounts::Mounted;
+use super::mounted::Mounted;
 use super::survey::Survey;
 use super::targets::{Interest, Target};
 use super::{config, driver};

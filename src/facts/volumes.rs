@@ -1,7 +1,8 @@
 //! Follows a container's volume mounts to claims, volumes and the node's own mounts.
 
 use super::drives::Drives;
-use super::mounts::{Mounted, Mounts};
+use super::mounted::Mounted;
+use super::mounts::Mounts;
 use crate::artifacts::k8s::{Container, PersistentVolume, StorageClass, VolumeMount, VolumeSource, Workload};
 use crate::artifacts::mounts::{Mount, is_under};
 use crate::placement::Cluster;

@@ -108,12 +108,13 @@ fn pairs_row(text: &str) -> Option<Cells> {
 }
 
 fn json_rows(lines: &[Line], out: &mut Reader) -> Option<Vec<Row>> {
-    let (top, mut cursor) = json::document::<Cells>(lines, "blockdevices")?;
+    let top = json::document::<Cells>(lines, "blockdevices")?;
+    let mut places = json::Places::of("name", lines);
     let mut pending: Vec<(usize, &Cells)> = top.children.iter().rev().map(|cells| (0, cells)).collect();
     let mut rows = Vec::new();
     while let Some((depth, cells)) = pending.pop() {
         pending.extend(cells.children.iter().rev().map(|child| (depth + 1, child)));
-        let line = cursor.line_of("name", &cells.name)?;
+        let line = places.take(&cells.name)?;
         rows.extend(cells.device().map(|device| (depth, out.seen(line, device))));
     }
     Some(rows)

@@ -59,12 +59,13 @@ fn mount(target: &str, source: &str, fstype: &str, options: Options) -> Mount {
 }
 
 fn json_rows<'a>(lines: &[Line<'a>]) -> Option<Vec<(Line<'a>, Mount)>> {
-    let (top, mut cursor) = json::document::<Node>(lines, "filesystems")?;
+    let top = json::document::<Node>(lines, "filesystems")?;
+    let mut places = json::Places::of("target", lines);
     let (mut pending, mut rows) = (vec![top], Vec::new());
     while let Some(node) = pending.pop() {
         pending.extend(node.children.into_iter().rev());
         let Some(target) = node.target else { continue };
-        let line = cursor.line_of("target", &target)?;
+        let line = places.take(&target)?;
         let options = node.options.map(|options| Options::parse(&options, true)).unwrap_or_default();
         rows.push((
             line.clone(),

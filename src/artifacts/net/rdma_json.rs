@@ -17,9 +17,10 @@ struct Link {
 
 /// The ports in some lines, each citing the line of its state.
 pub fn ports(lines: &[Line], out: &mut Reader) -> Vec<RdmaPort> {
-    let Some((links, mut cursor)) = json::document::<Vec<Link>>(lines, "ifname") else { return Vec::new() };
+    let Some(links) = json::document::<Vec<Link>>(lines, "ifname") else { return Vec::new() };
+    let mut places = json::Places::of("state", lines);
     let port = |link: Link| {
-        let line = cursor.line_of("state", &link.state)?;
+        let line = places.take(&link.state)?;
         Some(RdmaPort {
             // Some releases repeat the port in the name.
             device: link.ifname.split('/').next()?.to_owned(),

@@ -45,9 +45,11 @@ impl Format for IpRoutes {
     fn parse(section: &Section, out: &mut Reader) {
         let is_asked = Self::INFO.asking(section).is_some_and(|step| step.has("get"));
         let mut routes = IpRoutes { table: Vec::new(), lookups: Vec::new() };
-        for line in section.content().filter(|line| !line.unterminated) {
+        for line in section.content() {
             let words: Vec<&str> = line.text.split_whitespace().take(32).collect();
-            let Some(route) = route(&words) else { continue };
+            // A file that stops in an interface's name may have lost the end of it.
+            let is_cut = |route: &IpRoute| line.unterminated && words.last() == Some(&&route.netdev[..]);
+            let Some(route) = route(&words).filter(|route| !is_cut(route)) else { continue };
             // With `from` or `oif` it answers for a way that the asker chose, and a mount does not.
             let is_steered =
                 words.contains(&"from") || section.step("ip").is_some_and(|step| step.has("oif"));

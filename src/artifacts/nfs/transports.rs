@@ -61,7 +61,9 @@ impl Format for RpcTransports {
             .map(|one| (folder(one.path), one))
             .collect();
         let mut connections = Vec::new();
-        for state in all().filter(|one| one.name() == "xprt_state" && !one.line.unterminated) {
+        // BOUND follows the flags that matter here, so a line that has it lost none of them.
+        let is_whole = |one: &Attribute| !one.line.unterminated || one.value.contains("BOUND");
+        for state in all().filter(|one| one.name() == "xprt_state" && is_whole(one)) {
             let (Some(flags), own) = (state.value.strip_prefix("state="), folder(state.path)) else {
                 continue;
             };

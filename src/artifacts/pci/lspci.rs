@@ -17,6 +17,8 @@ pub struct Lspci {
     pub acs: Vec<Seen<bool>>,
     /// A device's IOMMU group, which exists only while an IOMMU is active.
     pub iommu_group: Option<Seen<u64>>,
+    /// Whether it has the details of devices, among which pciutils prints that group from release 3.7.
+    pub is_verbose: bool,
     /// The command, where it listed every device of the machine.
     pub whole: Option<Span>,
 }
@@ -47,6 +49,7 @@ impl Format for Lspci {
                 ("IOMMU group", _) if listing.iommu_group.is_none() => {
                     listing.iommu_group = number(value).map(|group| out.seen(line, group));
                 }
+                ("Flags" | "Control", _) => listing.is_verbose = !section.is_filtered(),
                 // Source validation alone, which the popular grep looks for, redirects nothing.
                 ("ACSCtl", device) if value.contains("CmpltRedir") => {
                     let on =

@@ -3,7 +3,7 @@
 use crate::artifacts::Format;
 use crate::artifacts::mounts::{Fstab, Mount, Options};
 use crate::artifacts::nfs::{Fsmounts, MountCommand};
-use crate::facts::mounts::Mounted;
+use crate::facts::mounted::Mounted;
 use crate::facts::path::PathFacts;
 use crate::placement::Observations;
 use crate::source::{Fact, Seen, Storage};

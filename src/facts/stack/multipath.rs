@@ -11,7 +11,8 @@ use crate::artifacts::host::{CommandFailure, FailedCommand, Packages};
 use crate::artifacts::mounts::{Mount, Options};
 use crate::artifacts::nfs::{Connection, Connections, MultipathClient, OneFs};
 use crate::facts::driver;
-use crate::facts::mounts::{Mounted, Mounts};
+use crate::facts::mounted::Mounted;
+use crate::facts::mounts::Mounts;
 use crate::placement::Observations;
 use crate::source::{Fact, Seen, Storage, Version};
 

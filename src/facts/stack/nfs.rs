@@ -7,7 +7,8 @@ use super::multipath::{self, Multipath};
 use crate::artifacts::Format;
 use crate::artifacts::mounts::{MountTable, NFS_RDMA_PORT, Options, Transport};
 use crate::artifacts::nfs::{Mountstats, NfsStats};
-use crate::facts::mounts::{Mounted, Mounts};
+use crate::facts::mounted::Mounted;
+use crate::facts::mounts::Mounts;
 use crate::placement::Observations;
 use crate::source::{Fact, Seen};
 

@@ -12,7 +12,7 @@ use crate::artifacts::Format;
 use crate::artifacts::log::{KernelLog, Known};
 use crate::artifacts::nfs::{RpcLink, RpcTransports};
 use crate::facts::kernel_log::{Event, events};
-use crate::facts::mounts::Mounted;
+use crate::facts::mounted::Mounted;
 use crate::placement::Observations;
 use crate::source::{Fact, Span, Storage};
 

@@ -1,9 +1,10 @@
 //! Mounts that fstab lists and that are not there. Their folders exist, on the disk above them.
 
-use super::mounts::{Mounts, is_system};
-use super::targets::{Interest, Target};
+use super::{Interest, Target};
 use crate::artifacts::host::{Action, Change};
 use crate::artifacts::mounts::{Fstab, Mount, MountTable, Transport};
+use crate::facts::mounted::is_system;
+use crate::facts::mounts::Mounts;
 use crate::placement::Observations;
 use crate::source::{Fact, Seen, Storage};
 
