@@ -1,0 +1,1 @@
+"""The cuFile lab: NVIDIA's real libcufile and tools, on a mock CUDA driver and a mock nvidia-fs."""
