@@ -24,7 +24,7 @@ class Truth:
     quiet: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        causes = f" ({' or '.join(self.causes)})" if self.causes else ""
+        causes = f" ({', '.join(self.causes[:3])}{', ...' * (len(self.causes) > 3)})" if self.causes else ""
         return " or ".join(verdict + (causes if verdict == "blocked" else "") for verdict in self.verdicts)
 
 

@@ -26,7 +26,7 @@ SYMPTOMS = (
 #: Output that shows fallback or failure, without its reason.
 EFFECT = re.compile(
     "running in compatible mode|using cuFile posix read/write|cuFileHandleRegister error|driver not loaded"
-    r"|posix=[1-9]|PosixBatch\w+: ok = [1-9]|\berr=[1-9]"
+    r"|posix=[1-9]|(Posix|Aio)Batch\w+: ok = [1-9]|(r_inline|dr)=\d+ err=[1-9]"
 )
 #: Output that shows only that something is amiss.
 HINT = re.compile("dumping volume attributes| ERROR |err = [1-9]")
@@ -83,6 +83,9 @@ def of_success(seen: Seen) -> Truth:
         return also(truth, "unknown")
     if not has_counts(seen):
         return truth
+    if seen.run.has(Job.UNALIGNED) and re.search("PosixBatchProcessed: ok = [1-9]", seen.text):
+        # These releases count an unaligned write of a batch as POSIX, though only its ends are.
+        return also(truth, *VERDICTS, causes=["posix-io-observed"])
     if seen.run.has(Job.BATCH, Job.ALSO_BATCH, Job.UNALIGNED) or not GPU_REQUESTS.search(seen.text):
         is_shown_unaligned = re.search("unalign=[1-9]", seen.text)
         return replace(also(truth, "proven"), present=("unaligned-io",) if is_shown_unaligned else ())
@@ -140,7 +143,10 @@ def of_log(runs: Sequence[Seen]) -> Truth:
 def of_statistics(seen: Seen) -> Truth:
     """gds_stats has no banner, so without counts it does not even show that a route is there."""
     if faults_of(seen.run):
-        return of_failure(seen.run, seen.text) or Truth(VERDICTS[1:], causes_of(faults_of(seen.run)))
+        # Statistics can leave out a file that was refused, and then they truly count the rest as direct.
+        is_direct = bool(GPU_REQUESTS.search(seen.text))
+        blind = Truth(VERDICTS if is_direct else VERDICTS[1:], causes_of(faults_of(seen.run)), direct=is_direct)
+        return of_failure(seen.run, seen.text) or blind
     truth = of_success(seen)
     return truth if truth.verdicts == ("proven",) else also(truth, "unknown")
 

@@ -44,8 +44,9 @@ def boot() -> None:
         add_device(name, os.makedev(1, minor), 0o666)
     add_drive()
     for folder in [Path("/data"), Path("/scratch")]:
-        (folder / "sample.bin").write_bytes(bytes(SAMPLE_BYTES))
-        os.chown(folder / "sample.bin", USER, USER)
+        with (folder / "sample.bin").open("wb") as sample:
+            os.posix_fallocate(sample.fileno(), 0, SAMPLE_BYTES)
+            os.fchown(sample.fileno(), USER, USER)
 
 
 def add_device(name: str, number: int, mode: int) -> None:
@@ -113,13 +114,18 @@ def configuration(run: Run) -> str:
     return text.removesuffix("\n}") + ",\n}" if run.has(State.BROKEN_JSON) else text
 
 
-def start(run: Run, *command: str) -> subprocess.Popen[str]:
-    """Starts a command as the run's user, from the run's shell. Its errors are part of its output."""
+def start(run: Run, *command: str, minutes_ago: int = 0) -> subprocess.Popen[str]:
+    """Starts a command as the run's user, from the run's shell. Its errors are part of its output.
+
+    Real runs are not milliseconds apart with a repair in between. libcufile logs local time, so a time zone
+    behind UTC puts a run in the past without a change to any clock.
+    """
+    zone = {"TZ": f"LAB+{minutes_ago // 60}:{minutes_ago % 60:02}"}
     user = 0 if run.as_root else USER
     return subprocess.Popen(
         command,
         cwd=WORKING_FOLDER,
-        env=ENVIRONMENT | run.variables,
+        env=ENVIRONMENT | zone | run.variables,
         user=user,
         group=user,
         extra_groups=[],

@@ -20,6 +20,7 @@ OUT = Path("/out")
 ARCHIVE = "collected.tar.gz"
 #: The collector's statuses when it wrote an archive: 3 says that its test did no I/O.
 ARCHIVE_WRITTEN = (0, 3)
+MINUTES_BETWEEN_RUNS = 10
 
 
 class View(StrEnum):
@@ -81,10 +82,8 @@ def record(history: Sequence[Run], view: View, collector: str) -> Recording:
     if view is View.INFO:
         history = [run.adding(State.VERBOSE, State.STATISTICS) for run in history]
     if view is View.STATS:
-        for run in history[:-1]:
-            play(run)
         return Recording([watch(history[-1].adding(State.STATISTICS))])
-    runs = [play(run) for run in history]
+    runs = [play(run, MINUTES_BETWEEN_RUNS * (len(history) - index)) for index, run in enumerate(history)]
     if view is View.GDSCHECK:
         return Recording([Seen(history[-1], "")], run_gdscheck(history[-1]))
     if view in (View.LOG, View.INFO):
@@ -103,11 +102,11 @@ def finish(process: subprocess.Popen[str]) -> str:
     return output
 
 
-def play(run: Run) -> Seen:
+def play(run: Run, minutes_ago: int) -> Seen:
     """Runs a job in its state, and returns what it logged."""
     machine.enter_state(run)
     counted, logged = Tail(machine.JOURNAL), Tail(LOG)
-    finish(machine.start(run, "job", *run.arguments))
+    finish(machine.start(run, "job", *run.arguments, minutes_ago=minutes_ago))
     journal.check(run, counted.read(), logged.read())
     return Seen(run, logged.read())
 
