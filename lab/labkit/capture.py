@@ -31,7 +31,9 @@ def write_capture(case: Case, folder: Path, name: str, comment: str) -> None:
             inside = file.relative_to(case.bundle) if case.bundle.is_dir() else Path(file.name)
             write_neutral(destination / inside, file.read_bytes())
     lines = [f"# {line}" for line in textwrap.wrap(comment, COMMENT_WIDTH, break_on_hyphens=False)]
-    targets = [path for flag, path in zip(case.arguments, case.arguments[1:], strict=False) if flag == "--path"]
+    targets = [
+        path for flag, path in zip(case.arguments, case.arguments[1:], strict=False) if flag == "--path"
+    ]
     if targets:
         lines.append(f"targets = {json.dumps(targets)}")
     lines.append(f'verdict = "{case.truth.verdicts[0]}"')

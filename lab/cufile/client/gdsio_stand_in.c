@@ -66,7 +66,8 @@ int main(int count, char **words) {
     close_driver();
     if (!went_well)
         return 1;
-    size_t request_kib = transfer.request_size >> 10, total_kib = request_kib * (size_t)transfer.request_count;
+    size_t request_kib = transfer.request_size >> 10,
+           total_kib = request_kib * (size_t)transfer.request_count;
     printf("IoType: %s XferType: GPUD Threads: 1 DataSetSize: %zu/%zu(KiB) IOSize: %zu(KiB) "
            "Throughput: %f GiB/sec, Avg_Latency: %f usecs ops: %d total_time %f secs\n",
            transfer.is_write ? "WRITE" : "READ", total_kib, total_kib, request_kib,

@@ -37,6 +37,6 @@ def write(trial: Trial, case: Case) -> None:
         f"Written by lab/cufile/run --capture. The bundle is {SHOWN[trial.view]}. The job ran with {runs}. "
         f"Real: NVIDIA's libcufile{tools} {trial.release.version}. "
         f"Mocked: the CUDA driver, nvidia-fs, /proc, /sys and /dev{stand_in}. "
-        "The expectation is model-labelled from that state, and was checked against the bytes that the mock counted."
+        "The expectation is model-labelled from that state, and checked against the mock's count of bytes."
     )
     write_capture(case, FOLDER, trial.name, comment)

@@ -67,7 +67,14 @@ def invent(name: str, releases: Sequence[Release]) -> tuple[Scenario, Release]:
             faults = random.sample(FAULTS, pick(random, FAULT_COUNT_WEIGHTS))
         settings = [state for state, chance in SETTINGS.items() if random.random() < chance]
         job = [pick(random, weights) for weights in JOB_WEIGHTS]
-        history.append(Run(frozenset(filter(None, [storage, *faults, *settings])), frozenset(filter(None, job))))
+        if State.PINS_FAIL in faults:
+            # libcufile never returns from a batch for which it cannot pin a bounce buffer.
+            job = [word for word in job if word not in (Job.BATCH, Job.ALSO_BATCH)]
+        history.append(
+            Run(frozenset(filter(None, [storage, *faults, *settings])), frozenset(filter(None, job)))
+        )
     release = random.choice(releases)
-    views = {view: weight for view, weight in VIEW_WEIGHTS.items() if release.has_tools or not view.needs_tools}
+    views = {
+        view: weight for view, weight in VIEW_WEIGHTS.items() if release.has_tools or not view.needs_tools
+    }
     return Scenario(name, tuple(history), (pick(random, views),)), release

@@ -5,6 +5,7 @@ It needs root, and micromamba for its first run. Exit status: 0 if gdsdoctor is 
 """
 
 import argparse
+import os
 import shutil
 import sys
 from fnmatch import fnmatch
@@ -22,9 +23,16 @@ GRAVE = (Outcome.FALSE_PROVEN, Outcome.FALSE_ALARM, Outcome.CRASH)
 
 def parse_options() -> argparse.Namespace:
     """Reads the command line."""
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     add = parser.add_argument
-    add("patterns", nargs="*", metavar="SCENARIO", help="names from scenarios.toml, or patterns for them [all]")
+    add(
+        "patterns",
+        nargs="*",
+        metavar="SCENARIO",
+        help="names from scenarios.toml, or patterns for them [all]",
+    )
     add_binary_option(parser)
     add("--release", action="append", choices=RELEASES, help=f"repeatable [{', '.join(DEFAULT_RELEASES)}]")
     add("--view", action="append", choices=list(map(str, View)), help="repeatable [all]")
@@ -74,7 +82,10 @@ def explain(trial: Trial, result: Result, options: argparse.Namespace) -> None:
     """Says what a random scenario was and how to run it again, if gdsdoctor got it wrong."""
     if is_random(options) and result.outcome is not Outcome.RIGHT:
         number = trial.scenario.name.rpartition("-")[2]
-        flags = [f"--seed {options.seed} --replay {number}", *(f"--release {r}" for r in options.release or [])]
+        flags = [
+            f"--seed {options.seed} --replay {number}",
+            *(f"--release {r}" for r in options.release or []),
+        ]
         for line in [*trial.story.splitlines(), f"again: lab/cufile/run {' '.join(flags)}"]:
             print(f"    {line}")
 
@@ -85,12 +96,12 @@ def score_again(board: Scoreboard, trials: list[Trial], folder: Path, options: a
     for trial in trials:
         if trial.name in saved:
             explain(trial, board.score(saved[trial.name]), options)
-    if len(board.results) < len(trials):
-        print(f"{len(trials) - len(board.results)} of these bundles have not been made yet, and were not scored")
 
 
 def make_and_score(board: Scoreboard, trials: list[Trial], folder: Path, options: argparse.Namespace) -> None:
-    """Runs the trials."""
+    """Runs the trials. One in which the lab itself fails is reported, and gets no score."""
+    if os.geteuid() != 0:
+        raise LabError("the lab needs root, to make namespaces and to be two users in them")
     install.prepare(list(dict.fromkeys(trial.release for trial in trials)))
     collector = run([board.binary, "collect", "--print-script"])
     if options.capture:
@@ -98,7 +109,11 @@ def make_and_score(board: Scoreboard, trials: list[Trial], folder: Path, options
     for done, trial in enumerate(trials):
         if sys.stderr.isatty():
             print(f"{done}/{len(trials)}\r", end="", file=sys.stderr)
-        case = trial.carry_out(folder, collector)
+        try:
+            case = trial.carry_out(folder, collector)
+        except LabError as error:
+            print(f"LAB FAILURE {trial.name}: {error}\n{trial.story}", end="", flush=True)
+            continue
         explain(trial, board.score(case), options)
         if options.capture:
             captures.write(trial, case)
@@ -117,4 +132,8 @@ def main() -> int:
     except LabError as error:
         print(f"lab: {error}", file=sys.stderr)
         return 2
-    return board.finish([outcome for outcome in Outcome if is_random(options) and outcome not in GRAVE])
+    status = board.finish([outcome for outcome in Outcome if is_random(options) and outcome not in GRAVE])
+    if unscored := len(trials) - len(board.results):
+        print(f"lab: {unscored} of {len(trials)} bundles were not made, and so not scored", file=sys.stderr)
+        return 2
+    return status

@@ -64,7 +64,9 @@ def on(filesystems: str, *states: State) -> Callable[[Run], bool]:
 
 def failing(state: State, direction: str | None = None) -> Callable[[Run], bool]:
     """The same, for a failure in nvidia-fs, which a job meets only if it sends such I/O there."""
-    return lambda run: run.has(state) and not run.has(Job.HOST_MEMORY) and direction in (None, *run.directions)
+    return (
+        lambda run: run.has(state) and not run.has(Job.HOST_MEMORY) and direction in (None, *run.directions)
+    )
 
 
 LOCAL = "ext4 xfs"

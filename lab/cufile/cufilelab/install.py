@@ -98,7 +98,9 @@ def from_wheel(release: Release) -> None:
         apt_install(["python3-pip"])
     shutil.rmtree(release.prefix, ignore_errors=True)
     (release.prefix / "lib").mkdir(parents=True)
-    run(["pip3", "download", "--quiet", "--no-deps", "--only-binary=:all:", "-d", release.prefix, requirement])
+    run(
+        ["pip3", "download", "--quiet", "--no-deps", "--only-binary=:all:", "-d", release.prefix, requirement]
+    )
     with zipfile.ZipFile(next(release.prefix.glob("*.whl"))) as wheel:
         for member in wheel.namelist():
             if "/lib/" in member:

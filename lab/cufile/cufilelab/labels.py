@@ -1,4 +1,4 @@
-"""Which reports are right for a bundle. That depends on what happened, and on how much of it the bundle shows.
+"""Which reports are right for a bundle. That depends on what happened, and on what the bundle shows of it.
 
 Nothing here looks at what gdsdoctor says. Where the evidence allows two readings, both are accepted.
 """
@@ -30,6 +30,7 @@ EFFECT = re.compile(
 )
 #: Output that shows only that something is amiss.
 HINT = re.compile("dumping volume attributes| ERROR |err = [1-9]")
+POSIX_REQUESTS = re.compile(r"posix=[1-9]|(Posix|Aio)Batch\w+: ok = [1-9]")
 #: cuFile's count of the requests that it made for GPU memory.
 GPU_REQUESTS = re.compile(r"^GPU \d.* n=[1-9]", re.MULTILINE)
 
@@ -71,7 +72,7 @@ def of_failure(run: Run, text: str, has_files: bool = False) -> Truth | None:
 
 
 def has_counts(seen: Seen) -> bool:
-    """Whether a run was direct, and its statistics count that I/O. Batches are counted apart, or not at all."""
+    """Whether a run was direct, and its statistics count that I/O. Batches are counted apart."""
     is_direct = not faults_of(seen.run) and not seen.run.has(Job.HOST_MEMORY)
     return is_direct and bool(GPU_REQUESTS.search(seen.text) or "BatchComplete: ok = " in seen.text)
 
@@ -92,36 +93,50 @@ def of_success(seen: Seen) -> Truth:
     return replace(truth, verdicts=("proven",))
 
 
-def is_shown_mended(fault: Fault, failed: Run, later: Sequence[Seen]) -> bool:
+def is_shown_mended(fault: Fault, failed: Seen, later: Sequence[Seen], has_files: bool) -> bool:
     """Whether a fault is gone, and the bundle shows it: by a banner for some, and by I/O for the others."""
-    if fault.applies(replace(failed, state=later[-1].run.state)):
+    if not later or fault.applies(replace(failed.run, state=later[-1].run.state)):
         return False
-    # A banner says nothing of a file or of a transfer, and a batch's counts do not tell its route.
-    proofs = [seen for seen in later if of_success(seen).verdicts == ("proven",)]
+    # I/O that was counted as POSIX is superseded only by I/O in the same direction.
+    if fault.stage is Stage.START and not POSIX_REQUESTS.search(failed.text):
+        banners = [seen.run for seen in later if seen.run.has(State.VERBOSE)] + [later[-1].run] * has_files
+        return any(all(other.stage is not Stage.START for other in faults_of(run)) for run in banners)
+    proofs = [seen for seen in later if has_counts(seen) and of_success(seen).verdicts == ("proven",)]
     proven = {direction for seen in proofs for direction in seen.run.directions}
-    return fault.stage is Stage.START or proven >= set([fault.direction] if fault.direction else failed.directions)
+    return proven >= set([fault.direction] if fault.direction else failed.run.directions)
 
 
-def after_history(truth: Truth, runs: Sequence[Seen]) -> Truth:
+def standing_causes(runs: Sequence[Seen], has_files: bool) -> list[str]:
+    """The causes that the runs before the last one logged, and that nothing since shows to be mended."""
+    causes: list[str] = []
+    for index, seen in enumerate(runs[:-1]):
+        faults = faults_of(seen.run) if seen.text else []
+        if not all(is_shown_mended(fault, seen, runs[index + 1 :], has_files) for fault in faults):
+            causes += causes_of(faults)
+    return causes
+
+
+def after_history(truth: Truth, runs: Sequence[Seen], has_files: bool = False) -> Truth:
     """Widens the truth about a last run with no fault by what the runs before it left in the bundle."""
-    if not any(faults_of(seen.run) for seen in runs):
-        truth = replace(truth, quiet=("unrecognised-log-errors",))
     if any(has_counts(seen) for seen in runs[:-1]):
         truth = replace(also(truth, "proven"), direct=True)
-    for index, seen in enumerate(runs):
-        faults = faults_of(seen.run) if seen.text else []
-        if faults and "ready" in truth.verdicts:
-            truth = also(truth, "unknown")
-        if not all(is_shown_mended(fault, seen.run, runs[index + 1 :]) for fault in faults):
-            truth = also(truth, "ready", "unknown", "blocked", causes=causes_of(faults))
+    if causes := standing_causes(runs, has_files):
+        truth = also(truth, "ready", "unknown", "blocked", causes=causes)
+    if not any(faults_of(seen.run) for seen in runs):
+        truth = replace(truth, quiet=("unrecognised-log-errors",))
+    elif "ready" in truth.verdicts:
+        truth = also(truth, "unknown")
     return replace(truth, present=()) if len(runs) > 1 else truth
 
 
 def without_proof_over_failure(truth: Truth, runs: Sequence[Seen]) -> Truth:
-    """Rules out `proven` if one direction was logged to fail and still would, whatever the other did since."""
+    """Rules out `proven` if one direction was logged to fail and still would, whatever the other did."""
     for seen in runs:
         still = faults_of(replace(seen.run, state=runs[-1].run.state))
-        if any(fault.direction and fault in still and fault.is_named_in(seen.text) for fault in faults_of(seen.run)):
+        if any(
+            fault.direction and fault in still and fault.is_named_in(seen.text)
+            for fault in faults_of(seen.run)
+        ):
             return replace(truth, verdicts=("blocked", "unknown"), direct=False, healthy=False)
     return truth
 
@@ -136,7 +151,8 @@ def of_log(runs: Sequence[Seen]) -> Truth:
         is_sound = not any(faults_of(seen.run) for seen in runs)
         return replace(earlier, healthy=True) if is_sound else earlier
     if faults_of(last.run):
-        return of_failure(last.run, last.text) or Truth(VERDICTS[1:], causes_of(faults_of(last.run)))
+        failure = of_failure(last.run, last.text) or Truth(VERDICTS[1:], causes_of(faults_of(last.run)))
+        return also(failure, causes=standing_causes(runs, has_files=False))
     return without_proof_over_failure(after_history(of_success(last), runs), runs)
 
 
@@ -145,7 +161,9 @@ def of_statistics(seen: Seen) -> Truth:
     if faults_of(seen.run):
         # Statistics can leave out a file that was refused, and then they truly count the rest as direct.
         is_direct = bool(GPU_REQUESTS.search(seen.text))
-        blind = Truth(VERDICTS if is_direct else VERDICTS[1:], causes_of(faults_of(seen.run)), direct=is_direct)
+        blind = Truth(
+            VERDICTS if is_direct else VERDICTS[1:], causes_of(faults_of(seen.run)), direct=is_direct
+        )
         return of_failure(seen.run, seen.text) or blind
     truth = of_success(seen)
     return truth if truth.verdicts == ("proven",) else also(truth, "unknown")
@@ -157,7 +175,9 @@ def of_gdscheck(run: Run, terminal: str) -> Truth:
     if not faults:
         return Truth(("ready",), direct=True, healthy=True, quiet=("unrecognised-log-errors",))
     if any(fault.stage is Stage.START for fault in faults):
-        return Truth(("blocked",), causes_of(faults, [fault for fault in faults if fault.is_named_in(terminal)]))
+        return Truth(
+            ("blocked",), causes_of(faults, [fault for fault in faults if fault.is_named_in(terminal)])
+        )
     # Its test only reads.
     seems_well = "read_verification: pass" in terminal
     return Truth(("ready", "unknown") if seems_well else ("blocked", "unknown"), causes_of(faults))
@@ -171,8 +191,8 @@ def of_collection(recording: Recording) -> Truth:
     if failure:
         # Root's gdscheck finds nothing wrong with devices that refused the job, and so contradicts its log.
         is_disputed = last.run.has(State.DEVICES_ROOT_ONLY) and len(failure.causes) > len(faults)
-        return also(failure, "unknown") if is_disputed else failure
-    truth = with_counters(after_history(of_success(last), runs), runs)
+        return also(failure, *["unknown"] * is_disputed, causes=standing_causes(runs, has_files=True))
+    truth = with_counters(after_history(of_success(last), runs, has_files=True), runs)
     if faults:
         return replace(also(truth, "ready", "unknown", "blocked", causes=causes_of(faults)), healthy=False)
     return without_proof_over_failure(truth, runs)
@@ -180,9 +200,13 @@ def of_collection(recording: Recording) -> Truth:
 
 def with_counters(truth: Truth, runs: Sequence[Seen]) -> Truth:
     """Widens or narrows the truth by the counters of nvidia-fs, which do not say whose I/O they counted."""
-    counted = [seen.run for seen in runs if seen.run.has(State.COUNTING) and not seen.run.has(Job.HOST_MEMORY)]
+    counted = [
+        seen.run for seen in runs if seen.run.has(State.COUNTING) and not seen.run.has(Job.HOST_MEMORY)
+    ]
     if counted and runs[-1].run.has(State.COUNTING):
         is_plain = len(runs) == 1 and truth.verdicts == ("ready",) and not faults_of(runs[0].run)
-        truth = replace(truth, verdicts=("proven",)) if is_plain else replace(also(truth, "proven"), direct=True)
+        truth = (
+            replace(truth, verdicts=("proven",)) if is_plain else replace(also(truth, "proven"), direct=True)
+        )
     has_errors = any(fault.stage is Stage.TRANSFER for seen in runs for fault in faults_of(seen.run))
     return also(truth, "ready", "unknown") if has_errors else truth

@@ -107,7 +107,10 @@ def configuration(run: Run) -> str:
     settings = {
         "logging": {"level": "INFO" if run.has(State.VERBOSE) else "ERROR"},
         "profile": {"cufile_stats": 3 if run.has(State.STATISTICS) else 0},
-        "properties": {"allow_compat_mode": not run.has(State.STRICT), "force_compat_mode": run.has(State.FORCED)},
+        "properties": {
+            "allow_compat_mode": not run.has(State.STRICT),
+            "force_compat_mode": run.has(State.FORCED),
+        },
         "denylist": {key: [name] if run.has(state) else [] for state, (key, name) in denials.items()},
     }
     text = json.dumps(settings, indent=4)

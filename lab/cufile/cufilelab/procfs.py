@@ -13,7 +13,9 @@ NFS_OPTIONS = "rw,vers=3,rsize=1048576,wsize=1048576,hard,proto=rdma,nconnect=8,
 
 def create() -> None:
     """Makes the parts that no state changes."""
-    write_all("/proc", {"cmdline": "root=/dev/sda1 ro", "meminfo": "MemTotal: 263856128 kB\nHugePages_Total: 0"})
+    write_all(
+        "/proc", {"cmdline": "root=/dev/sda1 ro", "meminfo": "MemTotal: 263856128 kB\nHugePages_Total: 0"}
+    )
     Path("/proc/self").mkdir()
     for name in ["fd", "exe", "maps", "status", "task"]:
         Path("/proc/self", name).symlink_to(f"/mock/proc/self/{name}")
@@ -48,7 +50,9 @@ def add_mounts(run: Run) -> None:
     ]
     detailed, brief = [], []
     for index, (number, point, kind, source, options) in enumerate(mounts):
-        detailed.append(f"{20 + index} {20 if index else 1} {number} / {point} rw - {kind} {source} {options}")
+        detailed.append(
+            f"{20 + index} {20 if index else 1} {number} / {point} rw - {kind} {source} {options}"
+        )
         brief.append(f"{source} {point} {kind} {options} 0 0")
     write_all("/proc/self", {"mountinfo": "\n".join(detailed), "mounts": "\n".join(brief)})
 
@@ -73,7 +77,9 @@ def add_nvidia_fs(run: Run) -> None:
     distances = ["gpu\t\tpeer\t\tpeerrank\tp2pdist\tlink\tgen\tnuma\tnp2p\tclass"]
     for peer, lanes, kind in [(DRIVE, 4, "nvme"), (NETWORK_CARD, 16, "network")]:
         # libcufile's parser needs the space after each address.
-        distances.append(f"{GPU.name} \t{peer.name} \t0x00030070\t0x0003\t{lanes:#04x}\t0x04\t0x00\t0\t{kind}")
+        distances.append(
+            f"{GPU.name} \t{peer.name} \t0x00030070\t0x0003\t{lanes:#04x}\t0x04\t0x00\t0\t{kind}"
+        )
     # The module lists WEKA whether or not it is there, because WEKA needs no hooks.
     always = "wekafsio: 1"
     files = {"version": "version: 2.28", "devcount": DEVICE_COUNT, "modules": always}

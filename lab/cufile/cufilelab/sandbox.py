@@ -20,7 +20,7 @@ from labkit import LabError
 T = TypeVar("T")
 
 HOST_NAME = "lab-node"
-TIME_LIMIT_SECONDS = 180
+TIME_LIMIT_SECONDS = 60
 #: Mount, UTS, IPC, PID and network, from sched.h.
 NAMESPACES = 0x00020000 | 0x04000000 | 0x08000000 | 0x20000000 | 0x40000000
 READ_ONLY, NO_DEVICES, REMOUNT, BIND, RECURSIVE, PRIVATE = 0x1, 0x4, 0x20, 0x1000, 0x4000, 0x40000
@@ -92,8 +92,6 @@ def enter(scratch: Path, release: Release, out: Path) -> None:
 
 def run_inside(release: Release, out: Path, work: Callable[[], T]) -> T:
     """Calls `work` as the first process of a new machine, and returns its result. `out` is /out there."""
-    if os.geteuid() != 0:
-        raise LabError("the lab needs root, to make namespaces and to be two users in them")
     sys.stdout.flush()
     scratch = Path(tempfile.mkdtemp(prefix="machine-", dir=HOME))
     reading, writing = os.pipe()

@@ -113,7 +113,13 @@ class Run:
     @property
     def directions(self) -> list[str]:
         """What the job does, in order."""
-        return ["read"] if self.has(Job.READ_ONLY) else ["write"] if self.has(Job.WRITE_ONLY) else ["write", "read"]
+        return (
+            ["read"]
+            if self.has(Job.READ_ONLY)
+            else ["write"]
+            if self.has(Job.WRITE_ONLY)
+            else ["write", "read"]
+        )
 
     @property
     def folders(self) -> list[str]:

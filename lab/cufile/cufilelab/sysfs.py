@@ -61,7 +61,10 @@ def add_pci_device(path: Path, kind: int, vendor: int, device: int, lanes: int =
 def add_network_card() -> None:
     """The network card, with its Ethernet interface and its RDMA device."""
     add_pci_device(NETWORK_CARD, 0x020000, 0x15B3, 0x101D)
-    for kind, name, event in [("net", "eth0", "INTERFACE=eth0\nIFINDEX=2"), ("infiniband", "mlx5_0", "NAME=mlx5_0")]:
+    for kind, name, event in [
+        ("net", "eth0", "INTERFACE=eth0\nIFINDEX=2"),
+        ("infiniband", "mlx5_0", "NAME=mlx5_0"),
+    ]:
         interface = NETWORK_CARD / kind / name
         write(interface / "uevent", event)
         link(interface / "device", NETWORK_CARD)
@@ -96,7 +99,9 @@ def add_namespace(run: Run) -> None:
     major, minor = number.split(":")
     write(disk / "uevent", f"MAJOR={major}\nMINOR={minor}\nDEVNAME=nvme0n1\nDEVTYPE=disk")
     write_all(disk, {"dev": number, "wwid": "eui.0000000000000001", "metadata_bytes": 8 * has_metadata})
-    write_all(disk, {"queue/logical_block_size": 512, "integrity/device_is_integrity_capable": int(has_metadata)})
+    write_all(
+        disk, {"queue/logical_block_size": 512, "integrity/device_is_integrity_capable": int(has_metadata)}
+    )
     link(disk / "device", controller)
     link(disk / "subsystem", "/sys/class/block")
     for name in ["/sys/class/block/nvme0n1", "/sys/block/nvme0n1", f"/sys/dev/block/{number}"]:

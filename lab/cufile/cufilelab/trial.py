@@ -8,7 +8,7 @@ from cufilelab import labels, sandbox, views
 from cufilelab.install import Release
 from cufilelab.scenarios import Scenario
 from cufilelab.views import View
-from labkit import Case, LabError, save_case
+from labkit import Case, save_case
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,9 @@ class Trial:
         shutil.rmtree(bundle, ignore_errors=True)
         bundle.mkdir(parents=True)
         (folder / f"{self.name}.story").write_text(self.story)
-        try:
-            recording = sandbox.run_inside(
-                self.release, bundle, lambda: views.record(self.scenario.history, self.view, collector)
-            )
-        except LabError as error:
-            raise LabError(f"{self.name}: {error}") from error
+        recording = sandbox.run_inside(
+            self.release, bundle, lambda: views.record(self.scenario.history, self.view, collector)
+        )
         case = Case(self.name, bundle, labels.label(self.view, recording), group=self.view)
         save_case(case)
         return case

@@ -89,7 +89,9 @@ enum result cuEventSynchronize(void *event) { return SUCCESS; }
 
 enum result cuEventDestroy_v2(void *event) { return SUCCESS; }
 
-enum result cuEventElapsedTime(float *milliseconds, void *start, void *end) { return ANSWER(milliseconds, 1); }
+enum result cuEventElapsedTime(float *milliseconds, void *start, void *end) {
+    return ANSWER(milliseconds, 1);
+}
 
 enum result cuEventElapsedTime_v2(float *milliseconds, void *start, void *end) {
     return cuEventElapsedTime(milliseconds, start, end);

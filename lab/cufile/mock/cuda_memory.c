@@ -82,7 +82,9 @@ enum result cuMemFree_v2(void *start) {
 
 enum result cuMemFreeHost(void *start) { return cuMemFree_v2(start); }
 
-enum result cuMemHostRegister_v2(void *start, size_t size, unsigned flags) { return remember(start, size, HOST); }
+enum result cuMemHostRegister_v2(void *start, size_t size, unsigned flags) {
+    return remember(start, size, HOST);
+}
 
 enum result cuMemHostUnregister(void *start) { return forget(start); }
 
@@ -139,7 +141,8 @@ enum result cuMemcpyPeerAsync(void *to, void *to_context, const void *from, void
 }
 
 /* Every other copy is the same one. The asynchronous ones have a stream as a last, ignored argument. */
-#define COPY(name) enum result name(void *to, const void *from, size_t size) __attribute__((alias("cuMemcpy")))
+#define COPY(name)                                                                                           \
+    enum result name(void *to, const void *from, size_t size) __attribute__((alias("cuMemcpy")))
 COPY(cuMemcpyAsync);
 COPY(cuMemcpyHtoD_v2);
 COPY(cuMemcpyDtoH_v2);

@@ -68,7 +68,8 @@ void nvidia_fs_print_stats(FILE *out) {
                 batches->succeeded, batches->failed);
     print_direction(out, "Reads", "readMiB", &tallies[READS], "");
     fputs("Sparse Reads\t\t        : n=0 io=0 holes=0 pages=0 \n", out);
-    print_direction(out, "Writes", "writeMiB", &tallies[WRITES], " pg-cache=0 pg-cache-fail=0 pg-cache-eio=0");
+    print_direction(out, "Writes", "writeMiB", &tallies[WRITES],
+                    " pg-cache=0 pg-cache-fail=0 pg-cache-eio=0");
     fprintf(out, "Mmap\t\t\t\t: n=%1$ld ok=%1$ld err=0 munmap=%1$ld\n", maps->started);
     fprintf(out, "Bar1-map\t\t\t: n=%ld ok=%ld err=%ld free=%ld callbacks=0 active=0 delay-frees=0\n",
             maps->started, maps->succeeded, maps->failed, maps->succeeded);
