@@ -41,6 +41,9 @@ class Fault:
     looks_like: str | None = None
     #: Whether /proc, /sys, /dev or /etc show it to whoever collects them.
     is_in_files: bool = True
+    #: Whether it can come from a process's own variables, user or cgroup. A collector that does not meet such
+    #: a fault has not shown that the job's is gone.
+    is_per_process: bool = False
 
     def is_named_in(self, text: str) -> bool:
         """Whether some output names the fault."""
@@ -80,18 +83,19 @@ NVME_UNHOOKED = r"NVMe Driver not registered|(?s:NVMe +: (compat|Unsupported)\n.
 # fmt: off
 FAULTS = [
     Fault("cuda-init-failed", Stage.START, given(State.NO_GPU), NO_GPU, looks_like=NOT_LOADED),
-    Fault("cuda-init-failed", Stage.START, given(State.GPU_HIDDEN), NO_GPU, is_in_files=False),
+    Fault("cuda-init-failed", Stage.START, given(State.GPU_HIDDEN), NO_GPU, is_in_files=False,
+          is_per_process=True),
     Fault("cufile-json-invalid", Stage.START, given(State.BROKEN_JSON), "invalid json config"),
     Fault("compat-mode-forced", Stage.START, given(State.FORCED, State.ENV_FORCED),
-          "forcing cufile into compatible mode|force_compat_mode : true"),
+          "forcing cufile into compatible mode|force_compat_mode : true", is_per_process=True),
     Fault(NOT_LOADED, Stage.START, given(State.NO_MODULE), "failed to open /proc/driver/nvidia-fs/devcount"),
     Fault("gds-devices-missing", Stage.START, with_module(State.NO_DEVICES, State.FEW_DEVICES),
           r"nvidia-fs\d+ open failed. error: No such file", looks_like=NOT_LOADED),
     Fault("gds-devices-not-openable", Stage.START, with_module(State.DEVICES_DENIED), DENIED,
-          looks_like=NOT_LOADED),
+          looks_like=NOT_LOADED, is_per_process=True),
     Fault("gds-devices-not-openable", Stage.START,
           lambda run: with_module(State.DEVICES_ROOT_ONLY)(run) and not run.as_root, DENIED,
-          looks_like=NOT_LOADED, is_in_files=False),
+          looks_like=NOT_LOADED, is_in_files=False, is_per_process=True),
     Fault("nvme-hooks-missing", Stage.START, on(LOCAL, State.NO_HOOKS), NVME_UNHOOKED),
     Fault("rpcrdma-hooks-missing", Stage.START, on("nfs", State.NO_HOOKS), "NFS NVFS symbols not found"),
     Fault("target-denylisted", Stage.START, on(LOCAL, State.DENY_DRIVER), DISABLED + r"|\(Disabled\)"),

@@ -99,7 +99,9 @@ def is_shown_mended(fault: Fault, failed: Seen, later: Sequence[Seen], has_files
         return False
     # I/O that was counted as POSIX is superseded only by I/O in the same direction.
     if fault.stage is Stage.START and not POSIX_REQUESTS.search(failed.text):
-        banners = [seen.run for seen in later if seen.run.has(State.VERBOSE)] + [later[-1].run] * has_files
+        banners = [seen.run for seen in later if seen.run.has(State.VERBOSE)]
+        if has_files and not fault.is_per_process:
+            banners.append(later[-1].run)
         return any(all(other.stage is not Stage.START for other in faults_of(run)) for run in banners)
     proofs = [seen for seen in later if has_counts(seen) and of_success(seen).verdicts == ("proven",)]
     proven = {direction for seen in proofs for direction in seen.run.directions}
