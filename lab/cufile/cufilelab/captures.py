@@ -11,7 +11,7 @@ from labkit import REPOSITORY, Case, write_capture
 
 FOLDER = REPOSITORY / "tests" / "captures" / "cufile"
 SHOWN = {
-    View.LOG: "cufile.log at the default level",
+    View.LOG: "cufile.log, at the default level unless a state says verbose",
     View.INFO: "cufile.log at the INFO level, with statistics",
     View.STATS: "gds_stats -l 3 of the live job",
     View.GDSCHECK: "gdscheck -p and gdscheck -f",
@@ -34,7 +34,7 @@ def write(trial: Trial, case: Case) -> None:
     stand_in = ", and gdsio, which is a stand-in" if trial.view in (View.PROVE, View.PROVE_USER) else ""
     runs = "; then ".join(map(str, trial.scenario.history))
     comment = (
-        f"Written by lab/cufile/run --capture. The bundle is {SHOWN[trial.view]}. The job ran with {runs}. "
+        f"Written by lab/cufile/run --capture. The bundle is {SHOWN[trial.view]}. It was made with {runs}. "
         f"Real: NVIDIA's libcufile{tools} {trial.release.version}. "
         f"Mocked: the CUDA driver, nvidia-fs, /proc, /sys and /dev{stand_in}. "
         "The expectation is model-labelled from that state, and checked against the mock's count of bytes."

@@ -100,7 +100,8 @@ class Run:
     as_root: bool = False
 
     def __str__(self) -> str:
-        return f"state [{', '.join(sorted(self.state))}], job [{', '.join(sorted(self.job))}]"
+        state, job = (", ".join(sorted(words)) for words in (self.state, self.job))
+        return f"state [{state or 'healthy'}], job [{job or 'plain'}]"
 
     def has(self, *words: State | Job) -> bool:
         """Whether any of the words applies."""
