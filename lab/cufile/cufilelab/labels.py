@@ -78,6 +78,9 @@ def of_collection(recording: Recording) -> Truth:
             failure = also(failure, "unknown")
         return also(failure, causes=standing_causes(runs, has_files=True))
     truth = with_counters(after_history(of_success(last), runs, has_files=True), runs)
+    # NVIDIA's wheels come without gdscheck, and then only an INFO log shows that a route is offered.
+    if "ready" in truth.verdicts and "DRIVER CONFIGURATION" not in shown:
+        truth = also(truth, "unknown")
     if faults:
         # Nothing gives the fault away, so a proof by the earlier runs is as good as the bundle allows.
         truth = also(truth, "ready", "unknown", "blocked", causes=causes_of(faults))
