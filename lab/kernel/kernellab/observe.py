@@ -47,13 +47,17 @@ def kept_observation(scenario: Scenario) -> Observation:
     return Observation(**json.loads(record.read_text()))
 
 
-def take_step(guest: Guest, step: str) -> None:
-    """Runs a step. All are functions in guest/steps, except the one that only the emulator can do."""
-    match step.split():
-        case ["inject_aer", drive, error]:
-            guest.inject_aer(drive, error)
-        case _:
-            guest.run(step)
+def take_steps(guest: Guest, scenario: Scenario, steps: tuple[str, ...]) -> None:
+    """Runs steps. All are shell in the guest, except the one that only the emulator can do."""
+    try:
+        for step in steps:
+            match step.split():
+                case ["inject_aer", drive, error]:
+                    guest.inject_aer(drive, error)
+                case _:
+                    guest.run(step)
+    except LabError as failure:
+        raise LabError(f"the guest is not in the state of {scenario.name}: {failure}") from failure
 
 
 def collect(guest: Guest, scenario: Scenario, release: str) -> Observation:
@@ -86,12 +90,11 @@ def observe(plan: Boot, wanted: list[Scenario], binary: Path) -> None:
     with boot(plan.machine, built, WORK / f"{plan.name}-console.log") as guest:
         for scenario in plan.scenarios[: plan.scenarios.index(wanted[-1]) + 1]:
             started = time.monotonic()
-            try:
-                for step in scenario.steps:
-                    take_step(guest, step)
-            except LabError as error:
-                raise LabError(f"the state of {scenario.name} was not reached: {error}") from error
-            if scenario in wanted:
-                observation = (paste if scenario.paste else collect)(guest, scenario, built.release)
+            take_steps(guest, scenario, scenario.steps)
+            look = paste if scenario.paste else collect
+            observation = look(guest, scenario, built.release) if scenario in wanted else None
+            take_steps(guest, scenario, scenario.afterwards)
+            # The record comes last, so that a bundle whose truth was not confirmed is never scored.
+            if observation:
                 (folder_of(scenario) / RECORD).write_text(json.dumps(asdict(observation), indent=2) + "\n")
                 print(f"  {scenario.name}: {time.monotonic() - started:.0f} s", file=sys.stderr)

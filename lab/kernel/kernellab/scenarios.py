@@ -33,6 +33,8 @@ class Scenario:
     summary: str
     truth: Truth
     steps: tuple[str, ...] = ()
+    #: Checks that run after the observation, because they need time or would disturb the state.
+    afterwards: tuple[str, ...] = ()
     collect: Collection = field(default_factory=Collection)
     #: Commands whose transcript is the bundle, in place of the collector's archive.
     paste: tuple[str, ...] = ()

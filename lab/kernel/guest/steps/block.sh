@@ -29,22 +29,27 @@ mount_device() {
 
 # unmount DIR: and forget it, so that no later scenario looks as if it lacked this mount.
 unmount() {
-    ! grep -q " $1 " /proc/self/mounts || umount "$1"
+    umount "$1"
     sed -i "\\| $1 |d" /etc/fstab
+}
+
+# make_ext4 [OPTION]... DEVICE: with the block size of a large drive, and without the slow zeroing.
+make_ext4() {
+    mkfs.ext4 -q -F -b 4096 -E nodiscard,lazy_journal_init=1 "$@"
 }
 
 # mount_ext4 SERIAL DIR OPTIONS [MKFS_OPTION]...
 mount_ext4() {
     device=$(drive "$1") dir=$2 options=$3
     shift 3
-    mkfs.ext4 -q -F -b 4096 -E nodiscard,lazy_journal_init=1 "$@" "$device"
+    make_ext4 "$@" "$device"
     mount_device "$device" "$dir" ext4 "$options"
 }
 
 # mount_ext4_with_default SERIAL DIR ordered|writeback: the superblock sets the mode, and no option does.
 mount_ext4_with_default() {
     device=$(drive "$1")
-    mkfs.ext4 -q -F -b 4096 -E nodiscard,lazy_journal_init=1 "$device"
+    make_ext4 "$device"
     tune2fs -o "journal_data_$3" "$device"
     mount_device "$device" "$2" ext4 defaults
 }
@@ -61,7 +66,7 @@ mount_lvm() {
     modprobe dm_mod
     vgcreate -y store "$(drive "$1")"
     lvcreate -y -n data -l 100%FREE store
-    mkfs.ext4 -q -F -b 4096 -E nodiscard,lazy_journal_init=1 /dev/mapper/store-data
+    make_ext4 /dev/mapper/store-data
     mount_device /dev/mapper/store-data "$2" ext4 data=ordered
 }
 
@@ -71,7 +76,8 @@ connect_nvmeof() {
     mountpoint -q /sys/kernel/config || mount -t configfs configfs /sys/kernel/config
     name=nqn.2014-08.org.example:$1
     subsystem=/sys/kernel/config/nvmet/subsystems/$name
-    case $1 in rdma) port=/sys/kernel/config/nvmet/ports/1 ;; *) port=/sys/kernel/config/nvmet/ports/2 ;; esac
+    case $1 in rdma) number=1 ;; *) number=2 ;; esac
+    port=/sys/kernel/config/nvmet/ports/$number
     truncate -s 320M "/var/$1.img"
     mkdir "$subsystem" "$subsystem/namespaces/1" "$port"
     echo 1 >"$subsystem/attr_allow_any_host"
@@ -85,7 +91,8 @@ connect_nvmeof() {
     ln -s "$subsystem" "$port/subsystems/"
     # The kernel refuses a second connection unless the host's name and id are the same pair again.
     id=00000000-0000-4000-8000-000000000001
-    nvme connect -t "$1" -a "$SERVER" -s 4420 -n "$name" --hostid "$id" --hostnqn "nqn.2014-08.org.nvmexpress:uuid:$id"
+    nvme connect -t "$1" -a "$SERVER" -s 4420 -n "$name" \
+        --hostid "$id" --hostnqn "nqn.2014-08.org.nvmexpress:uuid:$id"
     within 60 drive "$1"
 }
 

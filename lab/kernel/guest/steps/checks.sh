@@ -3,7 +3,7 @@
 
 # fail MESSAGE
 fail() {
-    echo "$*"
+    echo "$*" >&2
     exit 1
 }
 
@@ -34,11 +34,16 @@ start_io() {
 
 # expect_io DIR works|fails|hangs
 expect_io() {
-    expect_mount "$1" .
+    mount_entry "$1"
     start_io "$1"
     if [ "$2" = hangs ]; then sleep 10; else within 120 test -s /run/io-result; fi
     result=$(cat /run/io-result)
     [ "${result:-hangs}" = "$2" ] || fail "direct I/O on $1 ${result:-hangs}"
+}
+
+# expect_io_still_stuck: the I/O that last hung has not ended since, and so was not merely slow.
+expect_io_still_stuck() {
+    [ ! -s /run/io-result ] || fail "the direct I/O that hung has ended: it $(cat /run/io-result)"
 }
 
 # expect_stuck_io_resumes: the I/O that last hung now completes, with the right data.
@@ -46,12 +51,21 @@ expect_stuck_io_resumes() {
     within 120 grep -q works /run/io-result
 }
 
-# expect_mount DIR PATTERN: its `TYPE OPTIONS` in the mount table match. With ! before it, they do not.
+# mount_entry DIR: prints its type and options from the mount table, without touching the mount.
+mount_entry() {
+    awk -v dir="$1" '$2 == dir { print $3, $4 }' /proc/self/mounts | grep . || fail "$1 is not mounted"
+}
+
+# expect_mount DIR PATTERN: its `mount_entry` matches.
 expect_mount() {
-    entry=$(awk -v dir="$1" '$2 == dir { print $3, $4 }' /proc/self/mounts)
-    [ -n "$entry" ] || fail "$1 is not mounted"
-    if echo "$entry" | grep -qE -- "${2#!}"; then found=$2; else found=none; fi
-    case $2/$found in !*/none | [!!]*/"$2") ;; *) fail "$1 is mounted as $entry" ;; esac
+    entry=$(mount_entry "$1")
+    echo "$entry" | grep -E -- "$2" || fail "$1 is mounted as $entry"
+}
+
+# expect_mount_hides DIR PATTERN: it is mounted, and its `mount_entry` does not match.
+expect_mount_hides() {
+    entry=$(mount_entry "$1")
+    if echo "$entry" | grep -E -- "$2"; then fail "the mount table shows $2 for $1"; fi
 }
 
 # expect_not_mounted DIR

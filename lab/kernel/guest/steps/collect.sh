@@ -3,6 +3,12 @@
 
 ARCHIVE=/tmp/bundle.tar.gz
 
+# set_gdscheck_row NAME ROUTES: changes what the synthetic gdscheck claims for one kind of storage.
+set_gdscheck_row() {
+    sed -i "s/^\\( $1  *: \\).*/\\1$2/" /opt/lab/tools/gdscheck
+    /opt/lab/tools/gdscheck | grep -x " $1  *: $2" || fail "gdscheck has no row $1"
+}
+
 # open_terminal DIR: a shell that stays in that directory and runs what is written to /run/terminal.
 # It has to go there while the mount still answers, because cd would hang afterwards.
 open_terminal() {
@@ -40,7 +46,7 @@ collect() {
         here) (cd /tmp && run_collector "$@") & ;;
         terminal) echo "run_collector $*" >/run/terminal ;;
     esac
-    if (within "$limit" test -s /run/collector-status) >/dev/null; then
+    if (within "$limit" test -s /run/collector-status) 2>/dev/null; then
         cat /run/collector-status
     else
         echo stalled

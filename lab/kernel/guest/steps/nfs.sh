@@ -21,15 +21,19 @@ start_nfs_server() {
     within 20 test -s /run/server.pid
     on_server sh -c 'echo 1048576 >/proc/fs/nfsd/max_block_size'
     rpcbind
-    on_server exportfs -o rw,insecure,no_root_squash,no_subtree_check 192.0.2.0/24:/export/data 192.0.2.0/24:/export/home
+    # `insecure`, because an RDMA client's port is never a privileged one.
+    on_server exportfs -o rw,insecure,no_root_squash,no_subtree_check \
+        192.0.2.0/24:/export/data 192.0.2.0/24:/export/home
     on_server rpc.mountd
     start_nfsd
 }
 
+# listen_on_rdma: without this the server refuses every RDMA mount.
 listen_on_rdma() {
     on_server sh -c 'echo rdma 20049 >/proc/fs/nfsd/portlist'
 }
 
+# stop_nfs_server: the ports stay up, and nothing answers on them.
 stop_nfs_server() {
     on_server rpc.nfsd 0
 }
@@ -67,5 +71,9 @@ expect_connections() {
 
 # expect_disconnected: no RDMA transport is connected.
 expect_disconnected() {
-    within 20 sh -c 'cat /sys/kernel/sunrpc/xprt-switches/*/*-rdma/xprt_state >/run/states && ! grep -a CONNECTED /run/states'
+    within 20 is_disconnected
+}
+
+is_disconnected() {
+    cat /sys/kernel/sunrpc/xprt-switches/*/*-rdma/xprt_state >/run/states && ! grep -aq CONNECTED /run/states
 }
