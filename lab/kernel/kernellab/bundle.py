@@ -20,6 +20,8 @@ FAR_SIDE = re.compile(r"\b(srv0|rxe_srv|to-ens\d)\b")
 CALLBACK = re.compile(r"(/switch-\d+/).*/dstaddr:192\.0\.2\.11\b")
 #: Commands that would show that there is no NVIDIA module, device or package.
 GPU_PROBE = re.compile(r"nvidia|/proc/modules|/proc/kallsyms")
+#: Commands for clients and NICs that the guest never has. They are a third of the files, and say nothing.
+IDLE_PROBE = re.compile(r"^(lnetctl|lctl|lfs|ofed_info|ibdev2netdev)\b|mmfs|beegfs|ethtool|mlnx_qos")
 
 
 @dataclass(frozen=True)
@@ -57,23 +59,24 @@ def without_far_side(text: str) -> str:
     return "".join(kept)
 
 
-def without_gpu_probes(files: dict[str, str]) -> dict[str, str]:
-    """Drops the files that hold nothing but such probes, and their rows in the manifest."""
-    needed = {command.file for command in commands(files) if not GPU_PROBE.search(command.text)}
+def without_probes(files: dict[str, str], probes: re.Pattern[str]) -> dict[str, str]:
+    """Drops the files that hold nothing but matching commands, and their rows in the manifest."""
+    needed = {command.file for command in commands(files) if not probes.search(command.text)}
     rows = files[MANIFEST].splitlines(keepends=True)
     manifest = "".join(row for row in rows if "\t" not in row or row.partition("\t")[0] in needed)
     return {name: text for name, text in files.items() if name in needed} | {MANIFEST: manifest}
 
 
-def prepare(scenario: Scenario) -> Path:
-    """Writes the scenario's bundle as a folder, and returns it."""
+def prepare(scenario: Scenario, abridged: bool = False) -> Path:
+    """Writes the scenario's bundle as a folder, and returns it. Abridged, it lacks the idle probes."""
     folder = folder_of(scenario)
     if scenario.paste:
         files = {PASTE: (folder / PASTE).read_text()}
     else:
         files = read_archive(folder / ARCHIVE)
-        files = without_gpu_probes(files) if scenario.synthetic_gpu else files
-    bundle = folder / "bundle"
+        files = without_probes(files, GPU_PROBE) if scenario.synthetic_gpu else files
+        files = without_probes(files, IDLE_PROBE) if abridged else files
+    bundle = folder / ("abridged" if abridged else "bundle")
     shutil.rmtree(bundle, ignore_errors=True)
     for name, text in files.items():
         (bundle / name).parent.mkdir(parents=True, exist_ok=True)
