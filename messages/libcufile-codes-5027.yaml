@@ -46,10 +46,10 @@ messages:
     regex: '(?:(?i:fail|err|status|returned).*CU_FILE_INTERNAL_ERROR\b|(?:(?:(?i:cu_?file)|(?:^|[^/])GDS|[rR]egister (?:failed|error)).*(?:[^\w ] ?|with |error |failed )|(?:read|write) failed : )internal error)(?:.*[^;{,\\|])?$|^CU_FILE_INTERNAL_ERROR$'
     code: 5030
     class: failure
-    rule: file-registration-failed
+    rule: cufile-call-failed
     stage: file
     means: >-
-      Error 5030: `internal error` usually means that cuFile could not identify the device under a file. The
+      Error 5030, `internal error`, can come from any call. For a file, it usually means that cuFile could not identify the device under it. The
       common causes are a container without /run/udev, and a file on overlay, tmpfs or another file system that
       cuFile does not know.
     next: >-

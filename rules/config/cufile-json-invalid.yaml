@@ -58,3 +58,8 @@ tests:
         "properties": { /* strict */ "allow_compat_mode": false }
       }
     expect: quiet
+  - name: a buffer size that releases from 1.19 accept
+    files:
+      cufile.json: '{"properties": {"per_buffer_cache_size_kb": 2048}}'
+      gdscheck.txt: "GDS release version: 1.19.1.3\n"
+    expect: quiet

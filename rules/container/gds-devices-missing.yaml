@@ -9,7 +9,7 @@ messages:
   absent: { from: cufile, text: ["open failed. error: No such file"], regex: '(?P<node>/dev/nvidia-fs\d+) open' }
 applies:
   - not scope.bypasses_module
-  - scope.is_container or scope.platform.has_gpu or scope.uses_gds or 'lsmod' not in scope.collected
+  - scope.is_container or scope.platform.has_gpu or scope.uses_gds or 'lsmod' not in scope.collected and not scope.platform.lacks_gpu
   - shown(scope.container.uses_gpu) != false or scope.uses_gds
 cases:
   - when: [not scope.devices.present]
@@ -185,3 +185,14 @@ tests:
       $ gdscheck -p
       nvidia_fs version:  2.24 libcufile version: 2.12
     expect: quiet
+  - name: the GPU comes from a resource claim
+    files:
+      pod.yaml: |
+        kind: Pod
+        metadata: {name: etl-0}
+        spec:
+          containers: [{name: main, resources: {claims: [{name: one-gpu}]}}]
+      shell.txt: |
+        $ kubectl exec etl-0 -- sh -c 'ls -l /dev/nvidia-fs*'
+        ls: cannot access '/dev/nvidia-fs*': No such file or directory
+    expect: error

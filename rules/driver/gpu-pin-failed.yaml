@@ -4,7 +4,7 @@ severity: error
 symptom: true
 closes: [nvfs, rdma]
 depth: 2
-explains: [direct-io-failed, posix-io-observed]
+explains: [cufile-call-failed, direct-io-failed, posix-io-observed]
 messages:
   kernel: { from: kernel, text: [invoking nvidia_p2p_get_pages], regex: 'ret (?P<errno>-\d+)', stage: buffer }
   library:

@@ -26,7 +26,7 @@ applies:
     and 'lsmod' not in scope.collected or 'kernel-log' in scope.collected or 'console-errors' in scope.collected
 when:
   # A log on a machine with no GPU counts only by a line that names the module.
-  - scope.platform.has_gpu or scope.uses_gds or shown(log.modprobe) or scope.is_container or shown(scope.driver.loaded) == false and 'lsmod' not in scope.collected
+  - scope.platform.has_gpu or scope.uses_gds or shown(log.modprobe) or scope.is_container or shown(scope.driver.loaded) == false and 'lsmod' not in scope.collected and not scope.platform.lacks_gpu
 cases:
   - when: [not scope.driver.loaded]
   - when:

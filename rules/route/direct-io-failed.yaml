@@ -2,6 +2,7 @@ id: direct-io-failed
 title: Direct I/O failed
 severity: error
 symptom: true
+explains: [cufile-call-failed]
 for_each: { path: paths }
 messages:
   kernel:

@@ -2,6 +2,7 @@ id: file-registration-failed
 title: cuFile refused a file
 severity: error
 symptom: true
+explains: [cufile-call-failed]
 depth: 1
 for_each: { path: paths }
 messages:

@@ -53,3 +53,27 @@ tests:
       mount.nfs: timeout set for Tue Feb  3 09:09:00 2026
       mount.nfs: trying text-based options 'rdma,vers=4.2,addr=192.0.2.9'
     expect: quiet
+  - name: as kubelet passes it on
+    input: |
+      Warning  FailedMount  4s  kubelet  MountVolume.SetUp failed for volume "sets" : mount failed: exit status 32
+      Output: mount.nfs: Connection refused
+    expect: error
+    says: "could not be mounted: Connection refused"
+  - name: as Ansible passes it on
+    input: |
+      fatal: [elm-02]: FAILED! => {"changed": false, "msg": "Error mounting /sets: mount.nfs: Connection timed out\n"}
+    expect: error
+    says: Connection timed out.
+  - name: the client's module is missing
+    input: |
+      mount: /pfs: unknown filesystem type 'lustre'.
+    expect: error
+    says: /pfs could not be mounted
+  - name: a file system that GDS cannot use
+    input: |
+      mount: /stick: unknown filesystem type 'ntfs'.
+    expect: quiet
+  - name: it was mounted already
+    input: |
+      mount.lustre: according to /etc/mtab 192.0.2.2@o2ib:/fs is already mounted on /pfs
+    expect: quiet

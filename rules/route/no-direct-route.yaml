@@ -43,3 +43,10 @@ tests:
       NVMeOF : Unsupported
     expect: quiet
     verdict: unknown
+  - name: P2PDMA is on for drives and off for RAID
+    input: |
+      /dev/md1 on /sets type xfs (rw)
+      md1 : active raid0 nvme3n1[1] nvme2n1[0]
+      NVMe : p2pdma, compat
+      block.raid.use_pci_p2pdma : false
+    expect: error

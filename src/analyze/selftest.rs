@@ -95,6 +95,12 @@ pub fn try_entry(entry: &CatalogEntry, rules: &RuleSet) -> Result<Option<String>
     })
 }
 
+/// The ids of the rules that a text fires by itself.
+pub fn rules_fired_by(text: &str, rules: &RuleSet) -> Vec<String> {
+    let report = report_of(&Analysis::new().input(Input::bytes("line", format!("{text}\n"))), rules);
+    report.ok().flatten().into_iter().flat_map(|report| report.findings).map(|finding| finding.rule).collect()
+}
+
 /// The finding of the rule's first test that has one, as an example for its page.
 pub fn example(rule: &Rule, rules: &RuleSet) -> Result<Option<Finding>, Error> {
     let Some(test) = rule.tests()?.into_iter().find(|test| test.expect != Expectation::Quiet) else {

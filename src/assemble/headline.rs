@@ -5,10 +5,10 @@ use crate::artifacts::Format;
 use crate::artifacts::gds::Gdscheck;
 use crate::facts::{NoGpu, PathFacts};
 use crate::model::{Summary, fold_scopes, scope_label};
-use crate::rules::{Confidence, RuleSet, Severity};
+use crate::rules::{Confidence, Fired, RuleSet, Severity};
 use crate::source::HopKind;
-use crate::verdict::Verdict;
 use crate::verdict::fold::BundleVerdict;
+use crate::verdict::{Rank, Verdict};
 
 pub(super) fn summary(bundle: &BundleVerdict, judged: &[Judged], rules: &RuleSet) -> Summary {
     let mut summary = Summary {
@@ -28,7 +28,12 @@ pub(super) fn summary(bundle: &BundleVerdict, judged: &[Judged], rules: &RuleSet
             format!("GDS is blocked{place}. The likely cause: {reason}")
         }
         Verdict::Blocked => format!("GDS is blocked{place}. {reason}"),
-        Verdict::Unknown => format!("The bundle does not decide whether GDS works{place}. {reason}"),
+        Verdict::Unknown => match basis.or_else(|| likely_trouble(lead, rules)) {
+            Some(finding) => {
+                format!("{} The bundle does not decide whether GDS works{place}.", finding.message)
+            }
+            None => format!("The bundle does not decide whether GDS works{place}. {reason}"),
+        },
         Verdict::Ready => format!(
             "GDS is available{place}, and nothing is seen to block it. No I/O is shown to have completed through it."
         ),
@@ -61,6 +66,17 @@ fn without_gpu(Judged { scope, .. }: &Judged) -> Option<String> {
             "No NVIDIA GPU or driver is seen on {node}. Install the driver, or collect on the GPU node where the job runs."
         ),
     })
+}
+
+/// The warning to lead with where nothing decides: the deepest of a rule that can block a path.
+fn likely_trouble<'a>(judged: &'a Judged, rules: &RuleSet) -> Option<&'a Fired> {
+    let is_trouble = |finding: &&Fired| {
+        finding.severity == Severity::Warning
+            && finding.lowered.is_none()
+            && finding.confidence == Confidence::High
+            && rules.rules[finding.rule].decides()
+    };
+    judged.evaluation.findings.iter().filter(is_trouble).min_by_key(|finding| Rank::of(finding, rules))
 }
 
 /// ` for /data on node gpu-07`: the leading scope's paths, and every scope that shares their reason.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use crate::analyze::selftest;
 use crate::artifacts::log::{Known, recognise};
 use crate::rules::{Catalog, CatalogEntry, Rule, RuleSet, filled};
 use crate::source::{MessageClass, MessageId};
@@ -19,11 +20,12 @@ pub fn explain(query: &str, rules: &RuleSet) -> Option<String> {
         let (catalog, entry) = entries().find(|(_, entry)| entry.code == Some(code))?;
         return Some(about_entry(catalog, entry, &BTreeMap::new(), rules));
     }
+    let fired = selftest::rules_fired_by(query, rules);
     let mut answers: Vec<String> = Vec::new();
     for (message, fields) in query.lines().flat_map(|line| recognise(line, &rules.messages)) {
         let answer = match rules.entry(message) {
             Some((catalog, entry)) => Some(about_entry(catalog, entry, &fields, rules)),
-            None => about_declared(message, rules),
+            None => about_declared(message, &fired, rules),
         };
         answers.extend(answer.filter(|answer| !answers.contains(answer)));
     }
@@ -75,13 +77,17 @@ fn pointer_to(rule: &Rule) -> String {
 }
 
 /// What is known of a message that a rule declares itself, or that only the catch-all took.
-fn about_declared(message: MessageId, rules: &RuleSet) -> Option<String> {
+/// A rule may declare another's message for context, so one that has not `fired` gives way to one that has.
+fn about_declared(message: MessageId, fired: &[String], rules: &RuleSet) -> Option<String> {
     if Known::is_catch_all(message) || message == Known::Volume.id() {
         let text = "It reports a failure or a fallback of cuFile or nvidia-fs, and does not give a reason that is \
             known. `gdsdoctor analyze` on the whole log may find one in the lines before it.";
         return Some(format!("# An unexplained failure\n\n{}\n", wrapped(text)));
     }
     let rule = rules.rules.iter().find(|rule| rule.messages.values().any(|declared| *declared == message))?;
+    if !fired.is_empty() && !fired.contains(&rule.file.id) {
+        return None;
+    }
     Some(format!("# {}\n\n{}\n\n{}\n", rule.file.title, wrapped(rule.file.why.trim()), pointer_to(rule)))
 }
 

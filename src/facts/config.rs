@@ -30,6 +30,8 @@ pub struct Config {
     pub p2pdma_wanted: Fact<bool>,
     /// `block.nvme.use_pci_p2pdma`.
     pub nvme_p2pdma: Fact<bool>,
+    /// `block.raid.use_pci_p2pdma`.
+    pub raid_p2pdma: Fact<bool>,
     /// The level of cufile.log: by the variable, the settings, or else the log itself.
     pub log_level: Fact<Level>,
     /// Whether dynamic routing is on, with `SYS_MEM` first in its order.
@@ -159,7 +161,10 @@ impl Config {
         let only_sysmem = order.map(|order| order.first().is_some_and(|first| first == "SYS_MEM"));
         let routing = flag(|settings| &settings.dynamic_routing, false);
         let files = local.current::<CufileJson>();
-        let is_old = release.value().is_some_and(|release| release.is_before(&[1, 12]));
+        // Only releases 1.12 to 1.18 hold one buffer's cache to the size of the largest request.
+        let is_lenient = release
+            .value()
+            .is_some_and(|release| release.is_before(&[1, 12]) || !release.is_before(&[1, 19]));
         let edits = edits(local);
         let is_shown = files.iter().any(|file| !edits.iter().any(|edit| file.moment().is_before(edit)));
         let shown = if is_shown { Fact::plain(()) } else { Fact::Unknown(CufileJson::KIND) };
@@ -175,6 +180,7 @@ impl Config {
             p2pdma_wanted: strict_switch(&variable(local, spec, "CUFILE_USE_PCIP2PDMA"))
                 .or(flag(|settings| &settings.p2pdma, false)),
             nvme_p2pdma: setting(local, None, |settings| settings.nvme_p2pdma.clone()),
+            raid_p2pdma: setting(local, None, |settings| settings.raid_p2pdma.clone()),
             log_level: level.or(setting(local, None, |settings| settings.log_level.clone())).or(logged),
             routes_via_sysmem: if routing.is(true) {
                 only_sysmem.citing(routing.spans().to_vec())
@@ -187,7 +193,7 @@ impl Config {
                 files
                     .iter()
                     .flat_map(|file| &file.model.faults)
-                    .filter(|fault| !(is_old && fault.accepted_by_old))
+                    .filter(|fault| !(is_lenient && fault.accepted_by_old))
                     .cloned()
                     .collect()
             }),

@@ -96,6 +96,7 @@ impl PathFacts {
             Some(lines) => survey.rows.routes(storage).citing(lines).standing(Standing::Disputed),
             None => survey.rows.routes(storage),
         };
+        let routes = without_p2pdma_on_raid(routes, target, &survey.config.raid_p2pdma);
         let mut known_routes = routes.value().into_iter().flatten().chain(&in_use.routes);
         let disputed = [
             Some(routes.map(|_| Disputed::Routes)),
@@ -134,6 +135,22 @@ impl PathFacts {
             routes,
         }
     }
+}
+
+/// gdscheck's NVMe row speaks for single drives. P2PDMA on md RAID has a key of its own.
+fn without_p2pdma_on_raid(
+    routes: Fact<Vec<Route>>,
+    target: &Target,
+    allowed: &Fact<bool>,
+) -> Fact<Vec<Route>> {
+    let is_raid = target.mount.as_ref().is_some_and(|mount| mount.source.starts_with("/dev/md"));
+    if !is_raid || !allowed.is(false) || routes.value().is_none_or(|routes| !routes.contains(&Route::P2pdma))
+    {
+        return routes;
+    }
+    let others =
+        routes.map(|routes| routes.iter().copied().filter(|route| *route != Route::P2pdma).collect());
+    others.citing(allowed.spans().to_vec())
 }
 
 /// A fact that depends on the kind of storage, and is unknown where that is.

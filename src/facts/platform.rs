@@ -28,6 +28,8 @@ pub struct Platform {
     pub gds_release: Fact<Version>,
     /// Whether anything shows an NVIDIA GPU or its driver.
     pub has_gpu: bool,
+    /// Whether the machine is shown to have no NVIDIA GPU, or no driver for one.
+    pub lacks_gpu: bool,
     #[serde(skip)]
     pub no_gpu: Option<NoGpu>,
     /// The GPUs that gdscheck lists, or else nvidia-smi or lspci.
@@ -88,6 +90,7 @@ impl Platform {
             machine: local.latest(|report: &Gdscheck| report.machine.clone()),
             gds_release: local.latest(|report: &Gdscheck| report.release.clone()),
             has_gpu,
+            lacks_gpu: !has_gpu && no_gpu(local).is_some(),
             no_gpu: no_gpu(local).filter(|_| !has_gpu),
             is_grace: arch.value().is_some_and(|arch| arch == "aarch64")
                 || gpus.iter().flatten().any(is_grace_gpu),

@@ -81,7 +81,9 @@ impl Ledger {
     /// Returns whether there was one.
     pub(super) fn disown(&mut self, is_explained: impl Fn(&Evidence) -> bool) -> bool {
         let mut has_changed = false;
-        for entry in self.entries.iter_mut().filter(|entry| entry.is_accepted()) {
+        let stands =
+            |entry: &&mut Entered| matches!(entry.ruling, Ruling::Accepted | Ruling::Contradicted { .. });
+        for entry in self.entries.iter_mut().filter(stands) {
             if entry.evidence.shows == Shows::ReportedFailure && !is_explained(&entry.evidence) {
                 (entry.evidence.shows, has_changed) = (Shows::Unexplained, true);
             }

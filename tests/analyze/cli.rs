@@ -144,3 +144,13 @@ fn a_rule_that_the_config_also_names_is_loaded_once() {
     let outcome = run(&["test", &rule, "--config", &write(&folder, "c.toml", "rules = ['.']")], "");
     assert_eq!(outcome.out, "1 passed, 0 failed\n", "{}", outcome.err);
 }
+
+#[test]
+fn explain_answers_for_a_code_and_for_a_line() {
+    let explain = |query| run(&["explain", query], "");
+    assert!(explain("-5016").out.starts_with("# cuFile error 5016"));
+    let answer =
+        explain("ERROR  cufio-fs:79 mount option not found in mount table data device: /dev/nvme0n1").out;
+    assert!(answer.contains("data=ordered") && !answer.contains("sysfs"), "{answer}");
+    assert_eq!(explain("the moon is full").code, 2);
+}

@@ -48,3 +48,9 @@ fn the_readme_quotes_the_real_report() {
     let quoted = readme.split("```markdown\n").nth(1).unwrap().split("```").next().unwrap();
     assert!(run(&["analyze", "samples/silent-fallback"], "").out.starts_with(quoted));
 }
+
+#[test]
+fn the_labs_captures_give_their_truth() {
+    let outcome = run(&["test", "tests/captures"], "");
+    assert_eq!(outcome.code, 0, "{}", outcome.out);
+}

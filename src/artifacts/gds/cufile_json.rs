@@ -42,7 +42,7 @@ pub struct CufileJson {
 pub struct Fault {
     /// What is wrong, in words.
     pub reason: String,
-    /// Whether releases up to 1.11 accept it.
+    /// Whether releases up to 1.11 accept it, as those from 1.19 do again.
     pub accepted_by_old: bool,
 }
 

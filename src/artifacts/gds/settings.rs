@@ -15,6 +15,7 @@ pub struct Settings {
     pub posix_permitted: Option<Seen<bool>>,
     pub p2pdma: Option<Seen<bool>>,
     pub nvme_p2pdma: Option<Seen<bool>>,
+    pub raid_p2pdma: Option<Seen<bool>>,
     pub rdma_writes: Option<Seen<bool>>,
     pub weka_writes: Option<Seen<bool>>,
     pub gpfs_writes: Option<Seen<bool>>,
@@ -68,6 +69,7 @@ impl Settings {
             }
             "properties.use_pci_p2pdma" => self.p2pdma = flag,
             "block.nvme.use_pci_p2pdma" => self.nvme_p2pdma = flag,
+            "block.raid.use_pci_p2pdma" => self.raid_p2pdma = flag,
             "properties.gds_rdma_write_support" => self.rdma_writes = flag,
             "fs.weka.rdma_write_support" => self.weka_writes = flag,
             "fs.gpfs.gds_write_support" => self.gpfs_writes = flag,

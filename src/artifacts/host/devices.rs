@@ -53,7 +53,8 @@ impl Format for DeviceListing {
             step.is_some_and(|step| step.shell_less && step.args().iter().any(|arg| arg.contains('*')));
         let mut listing = DeviceListing::default();
         let mut nodes = Vec::new();
-        for line in section.content() {
+        // What cuFile logs of a device is about one run, which a later one can make history.
+        for line in section.content().filter(|line| !line.text.contains(" open failed. error: ")) {
             let text = line.trimmed();
             let is_error = ["ls: ", "stat: ", "zsh: no matches"].iter().any(|tool| text.starts_with(tool));
             if is_error && (text.contains("No such file") || text.starts_with("zsh")) && !is_unexpanded {

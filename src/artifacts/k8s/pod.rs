@@ -74,6 +74,10 @@ fn container(node: &Node, citer: &mut Citer) -> Container {
             && resource.value() != "0"
     };
     let gpu = node.list("resources.limits").iter().chain(node.list("resources.requests")).find(is_gpu);
+    // With dynamic resource allocation, a GPU is a claim whose name its author chose.
+    let is_gpu_claim =
+        |claim: &&Node| claim.text("name").is_some_and(|name| name.contains("gpu") || name.contains("mig"));
+    let gpu = gpu.or_else(|| node.list("resources.claims").iter().find(is_gpu_claim)?.child("name"));
     let mut container = Container {
         name: node.string("name").unwrap_or_default(),
         at: node.child("name").or(node.child("image")).map(|name| citer.span(name)),

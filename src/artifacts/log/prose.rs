@@ -42,7 +42,8 @@ fn is_comment(line: &str) -> bool {
 
 /// Whether a fragment is in a string that a line of source code passes to a call.
 fn is_source_code(line: &str, before: &str) -> bool {
-    let is_argument = before.contains('(') && before.matches('"').count() % 2 == 1;
+    let is_argument = before.matches('"').count() % 2 == 1
+        && before.rsplit_once('"').is_some_and(|(call, _)| call.contains('('));
     is_argument
         && (line.ends_with(';')
             || !logger::has_level(line) && !logger::has_date(line)

@@ -32,7 +32,7 @@ fn so_does_one_from_the_kernel_module() {
 
 #[test]
 fn so_does_one_on_the_console() {
-    assert_unexplained(&typed("./train", "loader.cc:80: cuFileWriteAsync failed with status 77\n"));
+    assert_unexplained(&typed("./train", "loader.cc:80: cuFile ring refill failed with status 77\n"));
 }
 
 #[test]
@@ -74,9 +74,9 @@ fn submissions_after_a_reboot_clear_a_test_that_fell_back() {
 
 #[test]
 fn a_known_failure_whose_rule_does_not_fire_is_unexplained() {
-    // The rule for this line is about one version of the module, and this is another.
-    let version = typed("cat /proc/driver/nvidia-fs/stats | head -n 3", "NVFS Driver(version: 2.28.4)\n");
-    assert_unexplained(&(version + &typed("dmesg", "[ 9120.5] nvidia-fs:rw_verify_area failed with -14\n")));
+    // The rule for this line is about ext4, and the only mount is NFS.
+    let line = " 03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:79 mount option not found in mount table data\n";
+    assert_unexplained(&typed("cat cufile.log", line));
 }
 
 #[test]

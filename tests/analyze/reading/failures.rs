@@ -35,7 +35,7 @@ fn a_test_that_ends_badly_withholds_the_proof() {
 #[test]
 fn so_does_a_failure_in_any_log() {
     for (command, line) in [
-        ("./load", "cuFileWrite: err=-28"),
+        ("./load", "cuFile ring: err=-28"),
         ("./load", "[loader][WARN] GDS is unavailable"),
         ("cat cufile.log", &logged("09:00:00", 40, "NOTICE", "all files now use posix calls")),
         ("dmesg -x", "kern  :warn  : [ 51.000000] [ T88] nvidia-fs:ring setup failed"),
