@@ -70,3 +70,17 @@ tests:
       AioBatchNumEntriesSubmitted: ok = 16 err = 0
     expect: error
     says: 16 of 16
+  - name: batches in host memory, which never go direct
+    input: |
+      cuFile STATS VERSION : 8
+      BufRegister: ok = 2 err = 0
+      PosixBatchEnqueued: ok = 6 err = 0
+      GPU 0 Read: bw=0 n=0 posix=0 unalign=0 err=0 MiB=0 Write: bw=0 n=0 posix=0 unalign=0 err=0 MiB=0 BufRegister: n=0 err=0
+    expect: quiet
+  - name: the same batches on a GPU
+    input: |
+      cuFile STATS VERSION : 8
+      BufRegister: ok = 2 err = 0
+      PosixBatchEnqueued: ok = 6 err = 0
+      GPU 0 Read: bw=0 n=0 posix=0 unalign=0 err=0 MiB=0 Write: bw=0 n=0 posix=0 unalign=0 err=0 MiB=0 BufRegister: n=2 err=0
+    expect: error

@@ -25,6 +25,9 @@ pub struct GdsStats {
     /// Whether the global counts show any write.
     #[serde(skip)]
     has_writes: bool,
+    /// How many buffers the process registered in all, and how many of them on each GPU.
+    #[serde(skip)]
+    buffers: (u64, Vec<u64>),
     /// The process that dumped them into a log.
     pub pid: Option<u32>,
     /// The process that gds_stats was asked about, as it was typed.
@@ -103,6 +106,15 @@ impl Format for GdsStats {
 }
 
 impl GdsStats {
+    /// Whether the process registered buffers, and neither they nor any request were on a GPU.
+    pub fn used_only_host_memory(&self) -> bool {
+        let (all, on_gpus) = &self.buffers;
+        *all > 0
+            && !on_gpus.is_empty()
+            && on_gpus.iter().all(|count| *count == 0)
+            && self.per_gpu.iter().all(|row| row.n == 0)
+    }
+
     /// Emits a dump. If the process wrote, a row that ends after its reads hides how.
     fn finish(mut self, out: &mut Reader) {
         let rows = |direction| self.per_gpu.iter().filter(move |row| row.direction == direction);
@@ -122,6 +134,8 @@ impl GdsStats {
         };
         let before = rows_read(self);
         self.has_writes |= global_writes(text).is_some_and(|count| count > 0);
+        self.buffers.0 = after(text, "BufRegister: ok =").and_then(number).unwrap_or(self.buffers.0);
+        self.buffers.1.extend(after(text, "BufRegister: n=").and_then(number));
         self.errors.extend(global_errors(text).map(|errors| out.seen(line, errors)));
         self.calls.extend(calls(text).map(|calls| out.seen(line, calls)));
         self.histogram

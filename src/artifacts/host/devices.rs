@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::artifacts::mounts::is_under;
-use crate::artifacts::{Checked, Format, Info, Probe, Reader};
+use crate::artifacts::{Format, Info, Probe, Reader};
 use crate::sections::{Line, Section};
 use crate::source::{Seen, Span};
 
@@ -42,7 +42,6 @@ impl Format for DeviceListing {
                 r#"for d in /dev/nvidia-fs[0-9]*; do [ -e "$d" ] && true <>"$d" && echo "$d opens"; done"#,
             ),
         ],
-        checked: Checked::SyntheticOnly,
         ..Info::DEFAULT
     };
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::artifacts::{Checked, Format, Info, Probe, Reader};
+use crate::artifacts::{Format, Info, Probe, Reader};
 use crate::sections::Section;
 use crate::source::{PRINTABLE_VARIABLES, Seen};
 
@@ -54,7 +54,6 @@ impl Format for Environment {
                 "env | grep -E '^(LIBCUDF_(CUFILE_POLICY|MMAP_ENABLED)|LMCACHE_(GDS_PATH|USE_GDS)|DYN_KVBM_DISK_(CACHE_DIR|DISABLE_O_DIRECT)|FLEXKV_(ENABLE_GDS|SSD_CACHE_DIR)|INSTANTTENSOR_(BACKEND|USE_CUFILE))='",
             ),
         ],
-        checked: Checked::SyntheticOnly,
         ..Info::DEFAULT
     };
 

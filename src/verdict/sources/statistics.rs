@@ -206,6 +206,7 @@ fn batches(dump: &GdsStats, blank: &Evidence) -> Vec<Evidence> {
     {
         let direct = dump.calls.iter().filter(|row| row.call == Call::DirectEntries).map(|row| row.ok).max();
         (evidence.counts.posix, evidence.counts.direct) = (entries, Some(direct.unwrap_or(0)));
+        evidence.flaw = dump.used_only_host_memory().then_some(Flaw::NotGds);
         found.push(evidence);
     }
     if let Some((errors, mut evidence)) = most(
