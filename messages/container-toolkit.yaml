@@ -19,6 +19,11 @@ messages:
     regex: '(?P<name>[\w.-]*nvidia\.com/(?:gpu|mofed)=[\w:-]+)'
     class: failure
     rule: container-start-failed
+    # A log holds the errors of every container that ever ran. One that is not about GDS is over
+    # where cuFile is shown working.
+    when: &not_working
+      - not shown(scope.gdscheck.any_route)
+      - not paths | map(attribute='proof') | map('shown') | select | list
     means: The container asks for {name}, which no CDI specification on the node describes.
     next: >-
       Check that the driver is loaded. Then restart the toolkit and the device plugin, or outside Kubernetes run
@@ -39,6 +44,7 @@ messages:
     regex: '(?:CDI host device|adding custom device|Error: stat)\W+(?P<node>/dev/(?:infiniband[\w/]*|nvidia(?:\d+|ctl|-uvm[\w-]*|-modeset))).*no such file'
     class: failure
     rule: container-start-failed
+    when: *not_working
     means: >-
       The container is to get {node}, and the host has no such device. Its driver is not loaded, or the CDI
       specification is out of date.
@@ -64,6 +70,7 @@ messages:
     regex: 'nvidia-container-cli(?:\.real)?: (?:initialization|detection) error'
     class: failure
     rule: container-start-failed
+    when: *not_working
     means: >-
       The toolkit cannot reach the GPU driver. It is not loaded, or its libraries and its kernel module are of
       different versions.
@@ -73,6 +80,7 @@ messages:
     regex: 'nvidia-container-cli(?:\.real)?: requirement error'
     class: failure
     rule: container-start-failed
+    when: *not_working
     means: The image asks for a newer CUDA than the host's GPU driver supports, or for another kind of GPU.
     next: Use an image built for the CUDA version that `nvidia-smi` shows on the host, or upgrade the driver.
     example: "nvidia-container-cli: requirement error: unsatisfied condition: cuda>=13.0"
@@ -80,6 +88,7 @@ messages:
     regex: 'nvidia-container-cli(?:\.real)?: (?P<step>device|mount|ldcache|container|permission) error'
     class: failure
     rule: container-start-failed
+    when: *not_working
     means: The toolkit could not add the GPU to the container, with a {step} error.
     next: >-
       Compare `NVIDIA_VISIBLE_DEVICES` with the host's GPUs. For a mount error, check that the image holds no
@@ -92,6 +101,7 @@ messages:
     regex: 'nvidia|\[\[gpu'
     class: failure
     rule: container-start-failed
+    when: *not_working
     means: The container engine has no NVIDIA runtime, so it cannot hand out a GPU.
     next: >-
       Install the NVIDIA Container Toolkit, and register it with `nvidia-ctk runtime configure`. Restarting the
@@ -100,6 +110,7 @@ messages:
   - text: [invoking the NVIDIA Container Runtime Hook directly]
     class: failure
     rule: container-start-failed
+    when: *not_working
     means: The toolkit is in a mode that needs its runtime, and the container was started with the hook alone.
     next: Start the container with `--runtime=nvidia`, which `NVIDIA_GDS=enabled` needs too.
     example: "invoking the NVIDIA Container Runtime Hook directly (e.g. specifying the docker --gpus flag) is not supported."

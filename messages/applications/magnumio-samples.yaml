@@ -11,7 +11,7 @@ messages:
       (?x)
       ^\s*(?P<direction>read|write)\ failed\ :\ (?P<reason>
         Input/output\ error | Invalid\ argument | Operation\ not\ (?:supported|permitted) | Bad\ (?:address|file\ descriptor)
-        | No\ space\ left\ on\ device | Cannot\ allocate\ memory | internal\ error | (?:nvidia-fs|GPUDirect|CUDA\ Driver).*
+        | internal\ error | (?:nvidia-fs|GPUDirect|CUDA\ Driver).*
       )\s*$
     class: failure
     rule: direct-io-failed

@@ -65,3 +65,9 @@ tests:
       mounts.txt: "nas:/sets on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,mountproto=tcp,addr=192.0.2.9)\n"
       cufile.json: '{"denylist": {"drivers": ["rpcrdma"]}}'
     expect: quiet
+  - name: a later run's statistics show its file taken
+    input: |
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-fs:11 cuFile support has been disabled for current-mount
+      04-02-2026 09:00:00:5 [pid=82 tid=82] INFO   cufio_core:122 cuFile STATS VERSION : 10
+      HandleRegister: ok = 1 err = 0
+    expect: info

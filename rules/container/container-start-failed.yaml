@@ -20,3 +20,9 @@ tests:
   - name: another vendor's device
     input: "docker: Error response from daemon: CDI device injection failed: unresolvable CDI devices example.org/tuner=1\n"
     expect: quiet
+  - name: another container's old error on a node that works
+    input: |
+      NFS : Supported
+      docker: Error response from daemon: could not select device driver "" with capabilities: [[gpu]].
+    expect: quiet
+    verdict: ready

@@ -73,3 +73,11 @@ tests:
       NVMeOF : nvfs, compat
       [ 31.0] failing symbol_get of non-GPLONLY symbol nvme_rdma_v1_register_nvfs_dma_ops.
     expect: quiet
+  - name: only a log lacks the route, and the driver has its hooks
+    input: |
+      /dev/nvme1n1 on /scratch type xfs (rw,noatime)
+      ffffffffc0a01000 T nvme_v1_register_nvfs_dma_ops	[nvme]
+      03-02-2026 09:00:00:5 [pid=71 tid=71] INFO   cufio-drv:11 nvidia_fs version:  2.24 libcufile version: 2.12
+      03-02-2026 09:00:00:5 [pid=71 tid=71] INFO   cufio-drv:11 NVMe : compat
+    expect: warning
+    verdict: unknown

@@ -30,7 +30,9 @@ tests:
   - name: it was found again
     input: |
       /dev/nvme1n1p1 on /data type xfs (rw,noatime)
+      $ dmesg
       [ 90.5] nvme nvme1: Disabling device after reset failure: -19
+      $ nvme list-subsys
       nvme-subsys1 - NQN=nqn.2020-01.example:a
        +- nvme1 pcie 0000:41:00.0 live
     expect: quiet
@@ -49,3 +51,14 @@ tests:
        +- nvme1 rdma traddr=192.0.2.8,trsvcid=4420 connecting
        +- nvme2 rdma traddr=192.0.2.9,trsvcid=4420 live
     expect: quiet
+  - name: it was listed as live before the log was read
+    input: |
+      $ mount
+      /dev/nvme1n1 on /sets type xfs (rw)
+      $ nvme list-subsys
+      nvme-subsys1 - NQN=nqn.2020-01.example:a
+       +- nvme1 pcie 0000:41:00.0 live
+      $ dmesg
+      [ 900.1] nvme nvme1: Disabling device after reset failure: -19
+    expect: warning
+    verdict: unknown

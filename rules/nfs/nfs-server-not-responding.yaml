@@ -20,7 +20,8 @@ cases:
     effect: doubts
     confidence: medium
     message: The client needs a connection to {{ outage.server }} for {{ path.name }}, and has none.
-  - effect: doubts
+  - when: [not outage.is_over]
+    effect: doubts
     message: >-
       Requests to {{ outage.server }}{{ ', which serves ' ~ path.name ~ ',' if outage.role == 'carries' else '' }}
       {{ 'timed out, which on a soft mount fails the I/O' if outage.sign == 'timed-out' else 'stalled' }}.

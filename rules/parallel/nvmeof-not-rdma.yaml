@@ -59,3 +59,11 @@ tests:
        +- nvme2 tcp traddr=192.0.2.8,trsvcid=4420 live
     expect: info
     verdict: ready
+  - name: nvme-cli's JSON
+    input: |
+      $ mount
+      /dev/nvme1n1 on /sets type xfs (rw)
+      $ nvme list-subsys -o json
+      [{"Subsystems": [{"Name": "nvme-subsys1", "Paths": [
+        {"Name": "nvme1", "Transport": "tcp", "Address": "traddr=192.0.2.8", "State": "live"}]}]}]
+    expect: error

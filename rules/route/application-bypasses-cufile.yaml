@@ -56,7 +56,7 @@ tests:
     expect: warning
     says: keeps LMCache from
   - name: the same key in another application's file
-    input: '{"aio": {"use_gds": false}}'
+    input: '{"offload_param": {"device": "nvme"}, "aio": {"use_gds": false}}'
     expect: warning
     says: keeps DeepSpeed from
   - name: a mode that the application does not know
@@ -114,3 +114,12 @@ tests:
       ls: cannot access '/run/udev': No such file or directory
     expect: warning
     says: no /run/udev
+  - name: the same log shows a later start with cuFile
+    input: |
+      [2026-02-03 09:00:00,120] LMCache INFO: GDS disabled, using POSIX fallback
+      [2026-02-05 09:00:00,120] LMCache INFO: Using GDS backend 'cufile'
+    expect: info
+  - name: DeepSpeed's default, with nothing offloaded
+    input: |
+      {"aio": {"use_gds": false}}
+    expect: quiet

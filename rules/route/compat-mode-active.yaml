@@ -68,3 +68,9 @@ tests:
   - name: a person mentions it
     input: "We never see running in compatible mode in the log.\n"
     expect: quiet
+  - name: the later run has the same pid
+    input: |
+      03-02-2026 09:00:00:5 [pid=2 tid=2] NOTICE  cufio-drv:830 running in compatible mode
+      05-02-2026 09:00:00:5 [pid=2 tid=2] INFO   cufio_core:11 Loaded successfully  libudev.so
+      05-02-2026 09:00:00:5 [pid=2 tid=2] INFO   0:11 nvidia_fs driver open invoked
+    expect: info

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::journals;
-use super::kernel_log::kernel_hits;
+use super::kernel_log::{events, kernel_hits};
 use super::moment::{Moment, settle};
 use crate::artifacts::Format;
 use crate::artifacts::clients::{
@@ -18,7 +18,7 @@ use crate::artifacts::host::{BlockDevice, BlockDevices, DeviceKind};
 use crate::artifacts::log::Known;
 use crate::artifacts::tokens::number;
 use crate::placement::{Observations, Observed};
-use crate::source::{Fact, Seen, Storage};
+use crate::source::{Fact, Seen, Standing, Storage};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", tag = "kind", content = "level")]
@@ -38,6 +38,8 @@ pub struct Drives<'a> {
     journals: BTreeMap<&'a str, Seen<Journal>>,
     /// The controllers that the kernel has given up since it booted, by their number.
     lost: Vec<Seen<u64>>,
+    /// Whether the controllers were listed after the last of those was lost.
+    is_listed_since: bool,
 }
 
 /// The NVMe drives under one file system.
@@ -67,8 +69,15 @@ impl<'a> Drives<'a> {
             rows.entry(&device.name[..]).or_default().push(device);
         }
         let lost = kernel_hits(host, Known::NvmeLost).into_iter();
+        let losses = events(host, Known::NvmeLost);
+        // A collector's files are one view of the machine, in which a listing is the present.
+        let is_since = |list: Observed<NvmeSubsystems>| {
+            list.origin.collected_at.is_some()
+                || losses.iter().all(|loss| loss.moment.is_before(&list.moment()))
+        };
         Drives {
             rows,
+            is_listed_since: host.all::<NvmeSubsystems>().any(is_since),
             lost: lost
                 .filter_map(|hits| Some(Seen::new(number(hits.fields.get("controller")?)?, &hits.last)))
                 .collect(),
@@ -128,7 +137,9 @@ impl<'a> Drives<'a> {
             }
         });
         let transport = transport.unwrap_or(Fact::Unknown(NvmeSubsystems::KIND));
-        let state = each().filter_map(|(name, ways)| self.state(name, ways)).max_by_key(|state| state.value);
+        let state = each()
+            .filter_map(|(name, ways)| self.state(name, ways))
+            .max_by_key(|state| state.value().copied());
         let metadata = names.iter().map(|name| self.has_metadata(name));
         let metadata = metadata.max_by_key(|has| (has.is(true), has.value().is_none()));
         let mut listed = self.namespaces.iter().flat_map(|list| &list.model.namespaces);
@@ -145,7 +156,7 @@ impl<'a> Drives<'a> {
                 .map(|way| way.attachment)
                 .collect(),
             has_metadata: metadata.unwrap_or(Fact::Unknown(NvmeNamespaces::KIND)),
-            state: Fact::of(state, NvmeSubsystems::KIND),
+            state: state.unwrap_or(Fact::Unknown(NvmeSubsystems::KIND)),
             transport,
         }
     }
@@ -157,12 +168,18 @@ impl<'a> Drives<'a> {
         Fact::of(best.map(|way| way.with(way.attachment.transport)).or_else(listed), NvmeSubsystems::KIND)
     }
 
-    /// A listing beats the log, since a drive that was lost can have been found again.
-    fn state(&self, namespace: &str, ways: &[&Seen<Controller>]) -> Option<Seen<ControllerState>> {
+    /// A later listing beats the log, since a drive that was lost can have been found again. One that
+    /// may be the earlier only disputes it.
+    fn state(&self, namespace: &str, ways: &[&Seen<Controller>]) -> Option<Fact<ControllerState>> {
         let listed = ways.iter().filter_map(|way| Some(way.with(way.state?))).min_by_key(|state| state.value);
         let lost =
             self.lost.iter().find(|number| Some(number.value) == instance(namespace) && ways.len() < 2);
-        listed.or(lost.map(|line| line.with(ControllerState::Dead)))
+        match (listed, lost.map(|line| Fact::from(line.with(ControllerState::Dead)))) {
+            (Some(listed), Some(lost)) if listed.value == ControllerState::Live && !self.is_listed_since => {
+                Some(lost.citing([listed.span]).standing(Standing::Disputed))
+            }
+            (listed, lost) => listed.map(Fact::from).or(lost),
+        }
     }
 
     /// The controllers of a namespace, by the last listing that has any. The first number in its

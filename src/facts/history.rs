@@ -10,7 +10,7 @@ use super::kernel_log;
 use super::moment::{Moment, Timing};
 use super::mounts::Mounts;
 use crate::artifacts::Origin;
-use crate::artifacts::gds::{Direction, Gdscheck};
+use crate::artifacts::gds::{Call, Direction, GdsStats, Gdscheck};
 use crate::artifacts::host::{Action, Change};
 use crate::artifacts::log::{
     ConsoleLog, CufileLog, Entry, GdscheckLog, Hits, KernelLog, Known, Log, MessageSet, Run, direction_in,
@@ -109,7 +109,7 @@ impl<'a> Logs<'a, '_> {
                     cufile
                         .iter()
                         .filter_map(|log| {
-                            log.iter().rfind(|later| self.gets_past(later.run, hits.message, stage))
+                            log.iter().rfind(|later| self.gets_past(later, hits.message, stage))
                         })
                         .collect()
                 });
@@ -199,7 +199,8 @@ impl<'a> Logs<'a, '_> {
 
     /// Whether a run got as far as a message's stage without logging it. No log shows that I/O
     /// succeeded, so no run gets past `Io`.
-    fn gets_past(&self, run: &Run, message: MessageId, stage: Stage) -> bool {
+    fn gets_past(&self, episode: &Episode, message: MessageId, stage: Stage) -> bool {
+        let run = episode.run;
         let stages = || {
             let others = run.hits.iter().filter(|hits| hits.message != Known::Submission.id());
             others.map(|hits| (self.messages.spec(hits.message).stage, Known::is_catch_all(hits.message)))
@@ -207,6 +208,7 @@ impl<'a> Logs<'a, '_> {
         let reached = if run.has(Known::Submission) && stages().all(|(stage, _)| stage < Stage::Buffer) {
             Stage::Buffer
         } else if run.has(Known::Submission)
+            || stage == Stage::File && self.has_registered(episode)
             || stages().any(|(stage, is_unknown)| stage >= Stage::File && !is_unknown)
         {
             Stage::File
@@ -214,6 +216,18 @@ impl<'a> Logs<'a, '_> {
             Stage::Startup
         };
         reached >= stage && run.hits.iter().all(|hits| hits.message != message)
+    }
+
+    /// Whether a run's own statistics show that cuFile took its files.
+    fn has_registered(&self, episode: &Episode) -> bool {
+        let Run { pid, first_line, last_line, .. } = *episode.run;
+        self.local.all::<GdsStats>().any(|dump| {
+            let mut calls = dump.calls.iter().filter(|row| row.call == Call::Register);
+            (dump.pid, &dump.origin.file) == (pid, &episode.origin.file)
+                && (first_line..=last_line).contains(&dump.origin.first_line)
+                && calls.clone().any(|row| row.ok > 0)
+                && calls.all(|row| row.err == 0)
+        })
     }
 
     /// Whether a run that got past a message came later, and can have used the same storage. A log
@@ -240,8 +254,18 @@ impl<'a> Logs<'a, '_> {
             let mut own = specs.filter(|other| other.application() == spec.application()).peekable();
             own.peek().is_some() && own.all(|other| other.class() == Some(MessageClass::Notice))
         };
+        // In one log, a line of the same hour may be another worker's of the same job.
+        let is_later_notice = |hits: &Hits| {
+            let other = self.messages.spec(hits.message);
+            (other.class(), other.application()) == (Some(MessageClass::Notice), spec.application())
+                && hits.fields.get("file").is_none_or(String::is_empty)
+                && hour_of(&bypass.last).zip(hour_of(&hits.last)).is_some_and(|(then, now)| then + 1 < now)
+        };
         spec.class() == Some(MessageClass::Bypass)
-            && outputs.iter().any(|later| episode.moment.is_before(&later.moment) && has_only_notices(later))
+            && (episode.run.hits.iter().any(is_later_notice)
+                || outputs
+                    .iter()
+                    .any(|later| episode.moment.is_before(&later.moment) && has_only_notices(later)))
     }
 
     /// Whether a mount that was on TCP at the time, and that could hold the file, is later on RDMA.
@@ -275,6 +299,12 @@ impl<'a> Logs<'a, '_> {
         };
         reports.map(|report| restart(report.moment())).collect()
     }
+}
+
+/// The date and hour that an application's line starts with, as the number YYYYMMDDHH.
+fn hour_of(line: &Span) -> Option<u64> {
+    let digits: String = line.text().chars().take(16).filter(char::is_ascii_digit).take(10).collect();
+    digits.parse().ok().filter(|_| digits.len() == 10 && digits.starts_with("20"))
 }
 
 /// A start of cuFile that found a route, with the changes that came before it.

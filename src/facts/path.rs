@@ -97,6 +97,8 @@ impl PathFacts {
             None => survey.rows.routes(storage),
         };
         let routes = without_p2pdma_on_raid(routes, target, &survey.config.raid_p2pdma);
+        let hooks = by_storage(target, |storage| driver::hooks(host, storage));
+        let routes = disputed_by_hooks(routes, &hooks, survey);
         let mut known_routes = routes.value().into_iter().flatten().chain(&in_use.routes);
         let disputed = [
             Some(routes.map(|_| Disputed::Routes)),
@@ -119,7 +121,7 @@ impl PathFacts {
                 .as_ref()
                 .map_or(Fact::plain(None), |source| source.map(|name| Some(name.clone()))),
             bypasses_module: known_routes.any(|route| route.bypasses_module()),
-            hooks: by_storage(target, |storage| driver::hooks(host, storage)),
+            hooks,
             stock_driver: Fact::of(stock_driver(storage, host), Modinfo::KIND),
             denied_by: denied_by(target, &survey.config.denylist),
             driver_denylisted: survey.rows.is_denylisted(storage),
@@ -134,6 +136,20 @@ impl PathFacts {
             intent: target.intent.clone(),
             routes,
         }
+    }
+}
+
+/// A process that had nvidia-fs and found no route may have run before the driver got its hooks,
+/// since a healthy run adds nothing to the log. Only gdscheck's own rows are known to be of the present.
+fn disputed_by_hooks(routes: Fact<Vec<Route>>, hooks: &Fact<bool>, survey: &Survey) -> Fact<Vec<Route>> {
+    if !hooks.is(true) || !routes.value().is_some_and(Vec::is_empty) {
+        return routes;
+    }
+    let report = survey.rows.report();
+    if report.module_seen.is(true) && !report.started.is(true) {
+        routes.citing(hooks.spans().to_vec()).standing(Standing::Disputed)
+    } else {
+        routes
     }
 }
 

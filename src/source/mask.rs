@@ -76,7 +76,7 @@ fn may_assign_variable(line: &str) -> bool {
 
 fn may_hold_credential(line: &str) -> bool {
     let line = line.to_ascii_lowercase();
-    let words = ["pass", "secret", "token", "credential", "auth", "key", "://", "bearer", "user"];
+    let words = ["pass", "secret", "token", "credential", "auth", "key", "://", "bearer", "user", "sig"];
     words.iter().any(|word| line.contains(word))
 }
 
@@ -102,7 +102,7 @@ fn mask_credentials(line: &str) -> String {
     static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
         let value = r#"(?:"[^"]*"|'[^']*'|[^ \t,)]+)"#;
         let keyed = format!(
-            r#"((?i-u:{SECRET_WORDS})["']?[ \t]*[=:][ \t]*(?:(?i-u:bearer|basic) )?|--[a-z-]*(?:{SECRET_WORDS}|key)[ =]+|(?i-u:bearer) |(?:^|[,( \t])(?:user(?:name)?|key)=){value}"#
+            r#"((?i-u:{SECRET_WORDS})["']?[ \t]*[=:][ \t]*(?:(?i-u:bearer|basic) )?|--[a-z0-9_-]*(?:{SECRET_WORDS}|key)(?:[ =]+|["'], *)|[?&](?i-u:[a-z-]*signature|sig)=|(?i-u:bearer) |(?:^|[,( \t])(?:user(?:name)?|key)=){value}"#
         );
         Regex::new(&format!(r"{keyed}|(://)[^/@ \t]+@")).expect("the pattern is fixed")
     });
@@ -120,6 +120,9 @@ mod tests {
     #[test]
     fn hides_secrets_and_keeps_the_rest() {
         for (line, masked) in [
+            ("run --hf_token abc1 -v", "run --hf_token … -v"),
+            ("['--api-key', 'abc1', '-v']", "['--api-key', …, '-v']"),
+            ("get /m?X-Amz-Signature=abc1 failed", "get /m?X-Amz-Signature=… failed"),
             ("$ HF_TOKEN=abc NVIDIA_GDS=enabled gdsio", "$ HF_TOKEN=… NVIDIA_GDS=enabled gdsio"),
             ("docker run -e APP='a b' img", "docker run -e APP=… img"),
             ("//s/x on /m type cifs (rw,password=p,vers=3)", "//s/x on /m type cifs (rw,password=…,vers=3)"),

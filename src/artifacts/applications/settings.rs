@@ -1,5 +1,7 @@
 //! An application's flags and keys, in a command line, a script, a configuration file or a log.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::table::SETTINGS;
@@ -79,6 +81,11 @@ impl Format for ApplicationSettings {
                 settings.push(Seen { value: setting, span: out.quote(line.number, &quote) });
             }
         }
+        // In a history or a log, the last value is the one in force.
+        settings.reverse();
+        let mut rows = BTreeSet::new();
+        settings.retain(|setting| rows.insert(setting.row));
+        settings.reverse();
         out.emit(ApplicationSettings { settings });
     }
 }
@@ -143,7 +150,9 @@ fn assignment<'a>(text: &'a str, at: usize, name: &str) -> Option<(&'a str, &'a 
     let is_value = !["", "None", "null"].contains(&value)
         && !value.contains(['$', '<', '{', '['])
         && !value.starts_with('-');
-    is_value.then(|| (value, &text[at..end]))
+    let is_placeholder =
+        name.starts_with('-') && value.starts_with(char::is_uppercase) && !value.contains(char::is_lowercase);
+    (is_value && !is_placeholder).then(|| (value, &text[at..end]))
 }
 
 #[cfg(test)]
@@ -159,7 +168,7 @@ mod tests {
     #[test]
     fn reads_flags_and_keys_in_each_syntax() {
         assert_eq!(read("gds_path: \"/a,/b\"\nuse_gds: false\n"), ["gds_path=/a,/b", "use_gds=false"]);
-        assert_eq!(read("{\"aio\": {\"use_gds\":false, \"queue_depth\": 8}}\n"), ["use_gds=false"]);
+        assert_eq!(read("{\"aio\": {\"use_gds\":false}, \"device\": \"nvme\"}\n"), ["use_gds=false"]);
         assert_eq!(read("$ vllm serve m --load-format=auto \\\n  -tp 4\n"), ["--load-format=auto", "-tp=4"]);
         assert_eq!(read("pg_strom.gpudirect_enabled = off  # for now\n"), ["pg_strom.gpudirect_enabled=off"]);
     }
@@ -168,6 +177,7 @@ mod tests {
     fn a_mention_sets_nothing() {
         for text in [
             "gds_path: None\n",
+            "usage: vllm serve --load-format LOAD_FORMAT\n",
             "# gds_mode: disabled\n",
             "The default is gds_mode: disabled\n",
             "use_gds: false\n",

@@ -105,7 +105,7 @@ pub static SETTINGS: &[KnownSetting] = {
         setting(
             DeepSpeed,
             &["use_gds"],
-            &["\"aio\"", "aio_config"],
+            &["\"nvme\"", "'nvme'"],
             OffWhen(NO, "\"aio\": {\"use_gds\": true}"),
         ),
         setting(DeepSpeed, &["nvme_path"], &["use_gds"], Directory),

@@ -5,8 +5,10 @@ use std::net::IpAddr;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::Value;
 
 use crate::artifacts::attributes::{self, Attribute};
+use crate::artifacts::json::{self, Places};
 use crate::artifacts::tokens::number;
 use crate::artifacts::{Format, Info, PciAddress, Probe, Reader};
 use crate::sections::Section;
@@ -106,7 +108,7 @@ impl Format for NvmeSubsystems {
     const INFO: &'static Info = &Info {
         name: "nvme-subsystems",
         title: "NVMe controllers: nvme list-subsys, nvme list -v, and their transport in sysfs",
-        markers: &["- NQN=", " TxPort ", "/transport"],
+        markers: &["- NQN=", " TxPort ", "/transport", "\"Subsystems\""],
         asked_by: &["nvme list-subsys", "/transport"],
         probes: &[
             Probe::node("nvme list-subsys"),
@@ -119,6 +121,14 @@ impl Format for NvmeSubsystems {
 
     fn parse(section: &Section, out: &mut Reader) {
         let mut controllers = in_sysfs(section, out);
+        let mut places = Places::of("Transport", &section.lines);
+        let mut in_document = Vec::new();
+        if let Some(document) = json::document(&section.lines, "Subsystems") {
+            in_json(&document, None, &mut in_document);
+        }
+        for (transport, controller) in in_document {
+            controllers.extend(places.take(&transport).map(|line| out.seen(line, controller)));
+        }
         let mut subsystem = None;
         for line in section.content() {
             match line.trimmed().strip_prefix("nvme-subsys") {
@@ -142,6 +152,22 @@ fn listed(text: &str, heading: Option<u64>) -> Option<Controller> {
         // A serial number or a model comes first, and can be any word.
         attachment: Attachment::new(rest.rsplit(' ').find_map(NvmeTransport::parse)?, rest),
     })
+}
+
+/// Adds the controllers at any depth of nvme-cli's JSON, each with its transport as it is written.
+fn in_json(value: &Value, subsystem: Option<u64>, found: &mut Vec<(String, Controller)>) {
+    let text = |key: &str| value.get(key)?.as_str();
+    let name = text("Name").or(text("Controller")).or(text("Subsystem")).unwrap_or_default();
+    let subsystem = name.strip_prefix("nvme-subsys").and_then(number).or(subsystem);
+    let controller = || {
+        let attachment =
+            Attachment::new(NvmeTransport::parse(text("Transport")?)?, text("Address").unwrap_or_default());
+        let state = text("State").and_then(ControllerState::parse);
+        Some(Controller { subsystem, number: name.strip_prefix("nvme")?.parse().ok()?, state, attachment })
+    };
+    found.extend(text("Transport").map(str::to_owned).zip(controller()));
+    let fields = value.as_object().into_iter().flat_map(|object| object.values());
+    fields.chain(value.as_array().into_iter().flatten()).for_each(|child| in_json(child, subsystem, found));
 }
 
 /// The `transport`, `address` and `state` files of controllers, by whichever link they were reached.

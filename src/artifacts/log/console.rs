@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::mention::is_mention;
 use super::{complaint, logger, prose};
 
 /// How many bytes of a line are judged together.
@@ -59,7 +60,7 @@ fn piece_is_failure(text: &str) -> bool {
     let is_logged = logger::has_level(text);
     let is_program = is_logged || logger::has_date(text);
     let is_own_word = |name: &Range<usize>| {
-        is_logged || !prose::has_personal_word(text) && !prose::is_mention(text, name.start, name.end)
+        is_logged || !prose::has_personal_word(text) && !is_mention(text, name.start, name.end)
     };
     let is_absent =
         |name: &Range<usize>| complaint::tells_of_absence(&lower[..name.start], &lower[name.end..]);

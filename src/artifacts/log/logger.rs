@@ -29,7 +29,7 @@ pub fn has_level(text: &str) -> bool {
         || has_failure_mark(text)
         || place.is_some_and(|place| {
             !prose::has_personal_word(&text[..place.start])
-                && !prose::is_mention(text, place.start, place.end)
+                && !prose::is_talked_about(text, place.start, place.end)
         })
 }
 

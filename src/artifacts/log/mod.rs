@@ -10,6 +10,7 @@ mod entry;
 mod excerpts;
 mod failure;
 mod logger;
+mod mention;
 mod messages;
 mod model;
 mod prose;

@@ -1,7 +1,5 @@
 //! Tells a message that a program printed from one that a person or a script mentions.
 
-use super::logger;
-
 /// Words that programs do not put in front of a cuFile error, and that people and code do.
 const CUES: &str = "i we you my our your if whether when why says said say see saw seen seeing shows showed \
     get got getting gets like about should would might means mean mentions contains look looking looks \
@@ -9,8 +7,9 @@ const CUES: &str = "i we you my our your if whether when why says said say see s
 /// Words with which a sentence goes on about the message before them.
 const SEQUELS: &str = "means indicates appears would should anymore is was can";
 
-/// Whether the fragment at `start..end` of a line with no log header is only being talked about.
-pub fn is_mention(line: &str, start: usize, end: usize) -> bool {
+/// Whether the fragment at `start..end` of a line with no log header is only being talked about,
+/// going by the words around it.
+pub fn is_talked_about(line: &str, start: usize, end: usize) -> bool {
     let (before, after) = (&line[..start], &line[end..]);
     let is_listed = |list: &str, word: &str| list.split(' ').any(|cue| cue.eq_ignore_ascii_case(word));
     // Only the clause that the fragment is in counts: `Failed to get handle: <error>` is no prose.
@@ -23,8 +22,8 @@ pub fn is_mention(line: &str, start: usize, end: usize) -> bool {
         || before.contains('“')
         || [" \"", " '"].iter().any(|quote| clause.contains(quote) && !clause.contains(['{', '=']));
     is_comment(line)
-        || is_source_code(line, before)
         || line.ends_with('?')
+        || line.starts_with("Subject:")
         || is_quoted
         || words.any(|word| is_listed(CUES, word))
         || is_listed(SEQUELS, sequel)
@@ -40,16 +39,6 @@ fn is_comment(line: &str) -> bool {
         || line.strip_prefix('#').is_some_and(|rest| !is_numbered(rest))
 }
 
-/// Whether a fragment is in a string that a line of source code passes to a call.
-fn is_source_code(line: &str, before: &str) -> bool {
-    let is_argument = before.matches('"').count() % 2 == 1
-        && before.rsplit_once('"').is_some_and(|(call, _)| call.contains('('));
-    is_argument
-        && (line.ends_with(';')
-            || !logger::has_level(line) && !logger::has_date(line)
-            || before.contains("logger."))
-}
-
 /// Whether any word of a line is one that people use and programs do not.
 pub fn has_personal_word(line: &str) -> bool {
     line.split([' ', ',', '\'']).any(|word| ["I", "we", "We", "my", "My", "our", "Our"].contains(&word))
@@ -60,38 +49,4 @@ pub fn is_header_like(before: &str) -> bool {
     let clause = before.rsplit([':', ']']).next().unwrap_or(before);
     clause.split(' ').filter(|word| word.len() > 1 && word.bytes().all(|b| b.is_ascii_lowercase())).count()
         < 2
-}
-
-#[cfg(test)]
-mod tests {
-    fn is_mention(line: &str) -> bool {
-        let start = line.find("driver is not loaded").unwrap();
-        super::is_mention(line, start, start + 20)
-    }
-
-    #[test]
-    fn people_and_scripts_only_mention() {
-        for line in [
-            "If you see nvidia-fs driver is not loaded, reboot",
-            "The docs talk of \"nvidia-fs driver is not loaded\" somewhere",
-            "grep 'driver is not loaded' cufile.log",
-            "# driver is not loaded",
-            "logger.error(\"driver is not loaded\")",
-            "CHECK(ok,\"driver is not loaded\");",
-            "nvidia-fs driver is not loaded means that the module is absent",
-        ] {
-            assert!(is_mention(line), "{line}");
-        }
-    }
-
-    #[test]
-    fn applications_relay() {
-        for line in [
-            "RuntimeError: cuFile error at: shim/cufile.cpp:88: nvidia-fs driver is not loaded",
-            "#000: io.c line 9 in open(): nvidia-fs driver is not loaded",
-            "[error] Failed to get a handle: nvidia-fs driver is not loaded. Set allow_compat_mode",
-        ] {
-            assert!(!is_mention(line), "{line}");
-        }
-    }
 }

@@ -38,6 +38,16 @@ struct Tally {
 struct OpenRun {
     run: Run,
     tallies: Vec<Tally>,
+    /// The latest long silence. A process that reuses a pid logs a few lines before the first that
+    /// shows it starting, and by then they have been taken for its predecessor's.
+    silence: Option<Silence>,
+}
+
+#[derive(Clone, Copy)]
+struct Silence {
+    /// The last line before it, with its time.
+    last: (u64, Timestamp),
+    until: Timestamp,
 }
 
 /// The runs of one source on one host.
@@ -73,9 +83,17 @@ impl Runs {
             Some(at) if !rebooted && has(Known::ModuleLoaded).is_none() && !restarted(at) => {
                 self.current = at
             }
-            _ => self.begin(entry, line, rebooted),
+            _ => {
+                at.into_iter().for_each(|at| self.open[at].end_before_silence(entry.time));
+                self.begin(entry, line, rebooted)
+            }
         }
         let open = &mut self.open[self.current];
+        if let Some((end, now)) =
+            open.run.end.zip(entry.time).filter(|(end, now)| *now > end.plus_millis(60 * START_GAP_MILLIS))
+        {
+            open.silence = entry.pid.map(|_| Silence { last: (open.run.last_line, end), until: now });
+        }
         open.run.last_line = line;
         open.run.start = open.run.start.or(entry.time);
         open.run.end = open.run.end.max(entry.time);
@@ -159,12 +177,26 @@ impl Runs {
 }
 
 impl OpenRun {
+    /// The silence that ended just now, if one did.
+    fn recent_silence(&self, now: Option<Timestamp>) -> Option<Silence> {
+        self.silence
+            .filter(|silence| now.is_some_and(|now| now <= silence.until.plus_millis(15 * START_GAP_MILLIS)))
+    }
+
+    /// Gives up the lines since a recent silence, which were the next process's.
+    fn end_before_silence(&mut self, now: Option<Timestamp>) {
+        if let Some(Silence { last: (line, time), .. }) = self.recent_silence(now) {
+            (self.run.last_line, self.run.end) = (line, Some(time));
+        }
+    }
+
     /// Whether this run is already past the start-up that `hit` belongs to. Containers reuse pids.
     fn has_started(&self, hit: &Hit, time: Option<Timestamp>) -> bool {
         match (self.run.end, time) {
             (Some(end), Some(now)) => {
                 let is_repeat = self.tallies.iter().any(|tally| tally.hits.text == hit.text);
-                now > end.plus_millis(if is_repeat { START_GAP_MILLIS } else { 60 * START_GAP_MILLIS })
+                self.recent_silence(time).is_some()
+                    || now > end.plus_millis(if is_repeat { START_GAP_MILLIS } else { 60 * START_GAP_MILLIS })
             }
             // Without times, only the first message of a start-up tells that another has begun.
             _ => {

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::codes::codes_in;
+use super::mention::is_mention;
 use super::runs::{Fields, Hit, Runs};
 use super::{
     ConsoleLog, CufileLog, Entry, GDSCHECK_LOG, GdscheckLog, KernelLog, Known, Level, Log, MessageSet,
@@ -52,7 +53,7 @@ impl<'a> Scanner<'a> {
                 Some(LogSource::Cufile) => spec.from != LogSource::Kernel,
                 Some(source) => spec.from == source,
                 None => {
-                    !prose::is_mention(entry.message, start, start + text.len())
+                    !is_mention(entry.message, start, start + text.len())
                         && (spec.from == LogSource::Console || prose::is_header_like(&entry.message[..start]))
                 }
             };

@@ -44,6 +44,12 @@ impl Format for IpRoutes {
 
     fn parse(section: &Section, out: &mut Reader) {
         let is_asked = Self::INFO.asking(section).is_some_and(|step| step.has("get"));
+        // The best route among some of them need not be the one in use.
+        let is_partial = section.step("ip").is_some_and(|step| {
+            step.is_filtered()
+                || step.has("dev")
+                || step.option("table").is_some_and(|table| !["main", "all"].contains(&table))
+        });
         let mut routes = IpRoutes { table: Vec::new(), lookups: Vec::new() };
         for line in section.content() {
             let words: Vec<&str> = line.text.split_whitespace().take(32).collect();
@@ -53,7 +59,7 @@ impl Format for IpRoutes {
             // With `from` or `oif` it answers for a way that the asker chose, and a mount does not.
             let is_steered =
                 words.contains(&"from") || section.step("ip").is_some_and(|step| step.has("oif"));
-            let is_main = following(&words, "table").is_none_or(|table| table == "main");
+            let is_main = following(&words, "table").is_none_or(|table| table == "main") && !is_partial;
             match is_asked || words.contains(&"uid") {
                 _ if is_steered => {}
                 true => routes.lookups.push(out.seen(line, route)),

@@ -14,7 +14,7 @@ use crate::artifacts::nfs::{RpcLink, RpcTransports};
 use crate::facts::kernel_log::{Event, events};
 use crate::facts::mounted::Mounted;
 use crate::placement::Observations;
-use crate::source::{Fact, Span, Storage};
+use crate::source::{Fact, Span, Standing, Storage};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Outage {
@@ -118,8 +118,9 @@ impl<'a> Outages<'a> {
             (is_settled && sign == Sign::Stalled && !list.moment().is_before(&event.moment)).then_some(line)
         });
         let answer = answer.clone().or(settled.filter(|_| role == Role::Carries));
-        let is_over =
-            answer.is_some() || role != Role::Unused && self.inputs.has_worked_since(path, &event.moment);
+        let is_over = answer.is_some()
+            || event.standing == Standing::EarlierBoot
+            || role != Role::Unused && self.inputs.has_worked_since(path, &event.moment);
         event.shows(Outage { server: event.field("server").to_owned(), sign, is_over, role }).citing(answer)
     }
 
