@@ -144,3 +144,23 @@ tests:
        +- nvme1 rdma traddr=192.0.2.9,trsvcid=4420 connecting
     expect: error
     verdict: blocked
+  - name: routes that were picked out do not show the one in use
+    input: |
+      $ mount
+      192.0.2.100:/a on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,addr=192.0.2.100)
+      $ rdma link
+      link mlx5_0/1 state DOWN physical_state POLLING netdev ens1
+      link mlx5_1/1 state ACTIVE physical_state LINK_UP netdev ens2
+      $ ip route | grep ens1
+      192.0.2.0/24 dev ens1 proto kernel scope link src 192.0.2.11 linkdown
+    expect: warning
+  - name: routes with a few left out do
+    input: |
+      $ mount
+      192.0.2.100:/a on /data type nfs (rw,vers=3,hard,proto=rdma,port=20049,addr=192.0.2.100)
+      $ rdma link
+      link mlx5_0/1 state DOWN physical_state POLLING netdev ens1
+      link mlx5_1/1 state ACTIVE physical_state LINK_UP netdev ens2
+      $ ip route | grep -v docker
+      192.0.2.0/24 dev ens1 proto kernel scope link src 192.0.2.11 linkdown
+    expect: error
