@@ -17,6 +17,12 @@ cases:
     message: >-
       cuFile found nvidia-fs loaded, and no {{ log.absent[0].node }}.
       {% if log.absent[0].node != '/dev/nvidia-fs0' %}It needs all {{ scope.devices.needed }} devices, so those before it are of no use.{% endif %}
+  - when: [shown(log.absent)]
+    severity: warning
+    effect: doubts
+    message: >-
+      A process found no {{ log.absent[0].node }}, yet gdscheck could use the devices. Either that run is the
+      older, or it ran in a container that lacks them.
   - when: [shown(scope.devices.too_few), shown(scope.gdscheck.module_seen) == false or shown(scope.started_without_module)]
     message: Only {{ scope.devices.count }} of the {{ scope.devices.needed }} /dev/nvidia-fs* devices {{ 'is' if scope.devices.count == 1 else 'are' }} there, and cuFile needs them all.
   - when:
@@ -196,3 +202,15 @@ tests:
         $ kubectl exec etl-0 -- sh -c 'ls -l /dev/nvidia-fs*'
         ls: cannot access '/dev/nvidia-fs*': No such file or directory
     expect: error
+  - name: the job lacked them, and gdscheck did not
+    input: |
+      $ gdscheck -p
+      nvidia_fs version:  2.24 libcufile version: 2.12
+      NVMe : Supported
+      $ cat /proc/driver/nvidia-fs/stats
+      Reads : n=64 ok=64 err=0 readMiB=64 io_state_err=0
+      $ cat cufile.log
+      03-02-2026 09:00:00:5 [pid=71 tid=71] WARN   0:11 /dev/nvidia-fs0 open failed. error: No such file or directory
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-drv:11 nvidia-fs.ko driver not loaded
+    expect: warning
+    verdict: unknown

@@ -13,8 +13,15 @@ messages:
     text: ["open failed. error: Operation not permitted", "open failed. error: Permission denied"]
     regex: '/dev/nvidia-fs\d+ open'
 applies:
-  - shown(scope.devices.present) != false and not shown(scope.gdscheck.module_seen)
+  - shown(scope.devices.present) != false and (scope.device_refused or not shown(scope.gdscheck.module_seen))
 cases:
+  - when: [shown(log.refused), shown(scope.gdscheck.module_usable)]
+    severity: warning
+    effect: doubts
+    message: >-
+      A process was denied /dev/nvidia-fs*, yet gdscheck could open them. Either that run is the older, or it
+      ran as another user or in another container.
+    fix: Run gdscheck as the job's own user and in its own container, and send that with a new log of the job.
   - when:
       - any: [log.selinux, shown(log.audit)]
     message: SELinux denies opening /dev/nvidia-fs*.
@@ -59,3 +66,15 @@ tests:
     input: |
       03-02-2026 09:00:00:5 [pid=71 tid=71] WARN   0:11 /dev/nvidia-fs0 open failed. error: Operation not permitted
     expect: error
+  - name: root's gdscheck does not prove the job's access
+    input: |
+      $ gdscheck -p
+      nvidia_fs version:  2.24 libcufile version: 2.12
+      NVMe : Supported
+      $ cat /proc/driver/nvidia-fs/stats
+      Reads : n=64 ok=64 err=0 readMiB=64 io_state_err=0
+      $ cat cufile.log
+      03-02-2026 09:00:00:5 [pid=71 tid=71] WARN   0:11 /dev/nvidia-fs0 open failed. error: Permission denied
+      03-02-2026 09:00:00:5 [pid=71 tid=71] ERROR  cufio-drv:11 nvidia-fs.ko driver not loaded
+    expect: warning
+    verdict: unknown

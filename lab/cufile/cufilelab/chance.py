@@ -67,9 +67,12 @@ def invent(name: str, releases: Sequence[Release]) -> tuple[Scenario, Release]:
             faults = random.sample(FAULTS, pick(random, FAULT_COUNT_WEIGHTS))
         settings = [state for state, chance in SETTINGS.items() if random.random() < chance]
         job = [pick(random, weights) for weights in JOB_WEIGHTS]
-        if State.PINS_FAIL in faults or (State.INTEGRITY in faults and storage is State.XFS):
-            # libcufile never returns from a batch for which it cannot pin a bounce buffer. On XFS it submits
-            # batches to a drive with metadata, which the real driver would refuse and the mock does not.
+        if storage is State.XFS:
+            # On XFS, libcufile submits I/O to a drive with metadata. The real driver would refuse that,
+            # and the mock does not.
+            faults = [fault for fault in faults if fault is not State.INTEGRITY]
+        if State.PINS_FAIL in faults:
+            # libcufile never returns from a batch for which it cannot pin a bounce buffer.
             job = [word for word in job if word not in (Job.BATCH, Job.ALSO_BATCH)]
         history.append(
             Run(frozenset(filter(None, [storage, *faults, *settings])), frozenset(filter(None, job)))

@@ -39,6 +39,8 @@ class Fault:
     folder: str | None = None
     #: A cause that looks the same where the fault is not named.
     looks_like: str | None = None
+    #: A second rule that names the same fault.
+    also_called: str | None = None
     #: Whether /proc, /sys, /dev or /etc show it to whoever collects them.
     is_in_files: bool = True
     #: Whether it can come from a process's own variables, user or cgroup. A collector that does not meet such
@@ -103,7 +105,8 @@ FAULTS = [
     Fault("target-denylisted", Stage.FILE, given(State.DENY_MOUNT, State.DENY_FILESYSTEM), DISABLED),
     Fault("ext4-data-ordered-missing", Stage.FILE, on("ext4", State.EXT4_UNSTATED, State.EXT4_WRITEBACK),
           "can't verify data=ordered|ext4 journal mode for device not supported"),
-    Fault("block-device-unsupported", Stage.FILE, on(LOCAL, State.NVME_TCP), "unknown NVMe transport type"),
+    Fault("block-device-unsupported", Stage.FILE, on(LOCAL, State.NVME_TCP), "unknown NVMe transport type",
+          also_called="nvmeof-not-rdma"),
     Fault("nvme-integrity-metadata", Stage.FILE, on(LOCAL, State.INTEGRITY), "with drive integrity check"),
     Fault("udev-data-missing", Stage.FILE, on(LOCAL, State.NO_UDEV), "udev property not found"),
     Fault("filesystem-unsupported", Stage.FILE, given(Job.SCRATCH, Job.ALSO_SCRATCH),

@@ -46,7 +46,8 @@ def causes_of(faults: Sequence[Fault], shown: Sequence[Fault] = ()) -> tuple[str
     """The true causes. If any of them is not shown, then also what can be seen in its place."""
     hidden = [fault for fault in faults if fault not in shown]
     stand_ins = [*(fault.looks_like for fault in hidden if fault.looks_like), *(SYMPTOMS if hidden else ())]
-    return tuple(dict.fromkeys([*(fault.cause for fault in faults), *stand_ins]))
+    names = (name for fault in faults for name in (fault.cause, fault.also_called) if name)
+    return tuple(dict.fromkeys([*names, *stand_ins]))
 
 
 def of_failure(run: Run, text: str, has_files: bool = False) -> Truth | None:

@@ -46,7 +46,7 @@ impl Format for IpRoutes {
         let is_asked = Self::INFO.asking(section).is_some_and(|step| step.has("get"));
         // The best route among some of them need not be the one in use.
         let is_partial = section.step("ip").is_some_and(|step| {
-            !step.lets_through("dev")
+            step.filters.iter().any(|stage| stage.iter().all(|word| word != "-v"))
                 || step.has("dev")
                 || step.option("table").is_some_and(|table| !["main", "all"].contains(&table))
         });
