@@ -8,6 +8,7 @@ use std::ops::Range;
 
 const PREFIX: usize = 4;
 const SLOTS: usize = 1 << 14;
+const BLOCK: usize = 2048;
 
 pub struct Literals {
     texts: Vec<String>,
@@ -38,6 +39,26 @@ impl Literals {
         }
         by_slot.sort_unstable();
         Literals { texts, is_used, by_slot, short }
+    }
+
+    /// Where the first occurrence of any literal starts.
+    pub fn first_in(&self, bytes: &[u8]) -> Option<usize> {
+        let starts_at = |start: usize, slot: usize| {
+            let from = self.by_slot.partition_point(|(item, _)| *item < slot);
+            let mut candidates = self.by_slot[from..].iter().take_while(|(item, _)| *item == slot);
+            candidates.any(|(_, index)| bytes[start..].starts_with(self.texts[*index].as_bytes()))
+        };
+        // Searching block by block keeps a frequent short literal from costing a search of all the rest.
+        (0..bytes.len()).step_by(BLOCK).find_map(|from| {
+            let block = &bytes[from..bytes.len().min(from + BLOCK + PREFIX - 1)];
+            let mut slots = block.array_windows().map(|prefix| slot(*prefix)).enumerate();
+            let long = slots.find(|(at, slot)| self.is_used[*slot] && starts_at(from + at, *slot));
+            let short = self
+                .short
+                .iter()
+                .filter_map(|index| memchr::memmem::find(block, self.texts[*index].as_bytes()));
+            short.filter(|at| *at < BLOCK).chain(long.map(|(at, _)| at)).min().map(|at| from + at)
+        })
     }
 
     /// The index and the place of each occurrence, overlapping or not, in the order that they end.
@@ -81,7 +102,11 @@ mod tests {
             let automaton = AhoCorasick::new(&texts).unwrap();
             let expected = automaton.find_overlapping_iter(&line);
             let expected: Vec<_> = expected.map(|found| (found.pattern().as_usize(), found.range())).collect();
-            prop_assert_eq!(Literals::new(texts).find(&line), expected);
+            let (literals, first) = (Literals::new(texts), expected.iter().map(|(_, place)| place.start).min());
+            prop_assert_eq!(literals.find(&line), expected);
+            // The line then lies across the end of a block.
+            let lead = "-".repeat(super::BLOCK - 20);
+            prop_assert_eq!(literals.first_in((lead.clone() + &line).as_bytes()), first.map(|at| lead.len() + at));
         }
     }
 }

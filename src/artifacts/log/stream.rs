@@ -1,8 +1,7 @@
 //! Scans one command's output, or one log, that is too large to hold.
 //!
-//! Each stretch is searched for a few literals, and only the lines that hold one are parsed. A
-//! search for every message's own text would fall off the vectorised path and be several times
-//! slower.
+//! Each stretch is searched for some literals, and only the lines that hold one are parsed. The fewer
+//! they are the faster that is, so one word stands for all the messages that hold it.
 
 use std::collections::BTreeMap;
 
@@ -14,6 +13,7 @@ use super::scan::Scanner;
 use super::stretch::{Kind, Stretch};
 use super::{Entry, MessageSet};
 use crate::artifacts::hearsay::{self, Passage};
+use crate::artifacts::literals::Literals;
 use crate::artifacts::{Reader, Transcript};
 use crate::bundle::decode_line;
 use crate::sections::{self, Place, Section, leading_host, strip_escapes};
@@ -57,10 +57,17 @@ const DRIVER_WORDS: [&str; 14] = [
 ];
 const MAX_HOSTS: usize = 4096;
 
+/// The most words that Aho-Corasick searches for with vector instructions. Past that it is the slower.
+const MAX_VECTORISED: usize = 64;
+
+enum Searcher {
+    Few(AhoCorasick),
+    Many(Literals),
+}
+
 /// Finds the lines of one kind that are worth parsing.
 struct Gate {
-    /// `None` lets every line through, should the searcher be too large to build.
-    words: Option<AhoCorasick>,
+    words: Searcher,
     /// Whether a line went through. The first does in any case, so that a log with no hit is
     /// still seen as a log.
     is_used: bool,
@@ -82,17 +89,18 @@ impl Gate {
                 words.push(text);
             }
         }
-        Gate {
-            words: AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(words).ok(),
-            is_used: false,
-        }
+        let few = (words.len() <= MAX_VECTORISED)
+            .then(|| AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(&words).ok());
+        let words = few.flatten().map_or_else(|| Searcher::Many(Literals::new(words)), Searcher::Few);
+        Gate { words, is_used: false }
     }
 
     /// An offset in the next line that goes through.
     fn find(&mut self, bytes: &[u8]) -> Option<usize> {
         match (&self.words, std::mem::replace(&mut self.is_used, true)) {
-            (Some(words), true) => Some(words.find(bytes)?.start()),
-            _ => (!bytes.is_empty()).then_some(0),
+            (Searcher::Few(words), true) => Some(words.find(bytes)?.start()),
+            (Searcher::Many(words), true) => words.first_in(bytes),
+            (_, false) => (!bytes.is_empty()).then_some(0),
         }
     }
 }
