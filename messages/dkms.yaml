@@ -83,7 +83,7 @@ messages:
     example: "Warning: Failed to sign module '/var/lib/dkms/nvidia-fs/2.26.6/build/nvidia-fs.ko'!"
   # These name no module, so they count only where nvidia-fs is shown to be missing.
   - text: [Your kernel headers for kernel]
-    driver: kernel
+    driver: kernel headers
     regex: 'for kernel (?P<kernel>\S+) cannot be found'
     when: [shown(scope.driver.loaded) == false, scope.platform.has_gpu or scope.uses_gds]
     class: failure
