@@ -6,6 +6,7 @@ use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek};
 
 use zip::result::ZipError;
 
+use super::ahead::read_ahead;
 use super::codec::{self, Shape};
 use super::meter::{Meter, Watched};
 use super::{Unreadable, Visitor, documents};
@@ -17,6 +18,8 @@ const MAX_CODECS: usize = 4;
 const MAX_BUFFERED_ZIP: u64 = 256 << 20;
 /// The tar crate buffers long names and PAX records whole, so their size needs a bound.
 const MAX_TAR_HEADER: u64 = 4 << 20;
+/// A smaller file is unpacked in about the time that a thread and its buffers take to set up.
+const MIN_READ_AHEAD: u64 = 256 << 10;
 
 pub struct Walker<'a> {
     pub visitor: &'a dyn Visitor,
@@ -37,26 +40,43 @@ impl Walker<'_> {
     pub fn file(&self, mut file: File, name: &str, prefix: &str) {
         let size = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
         let head = codec::head_of(&mut file);
-        match (head, size) {
-            (Ok(head), Some(size)) if codec::shape_of(&head) == Shape::Zip => {
+        let head = match head {
+            Ok(head) => head,
+            Err(error) => return self.report(name, Err(error)),
+        };
+        let nest = Nest { name, prefix, depth: 0 };
+        match (codec::shape_of(&head), size) {
+            (Shape::Zip, Some(size)) => {
                 self.meter.add_packed(size);
-                let read = self.zip(BufReader::new(file), Nest { name, prefix, depth: 0 });
+                let read = self.zip(BufReader::new(file), nest);
                 self.visitor.progress(size);
                 self.report(name, read);
             }
-            (Ok(head), _) => self.input(&mut head.as_slice().chain(file), name, prefix),
-            (Err(error), _) => self.report(name, Err(error)),
+            (Shape::Compressed(codec), Some(MIN_READ_AHEAD..)) => {
+                let open = || codec::decompress(codec, self.counted(head.as_slice().chain(file)));
+                self.report(name, read_ahead(open, |stream| self.unpacked(stream, nest, 1)));
+            }
+            _ => self.input(&mut head.as_slice().chain(file), name, prefix),
         }
     }
 
-    /// Reads bytes that come from outside, and so count as packed.
+    /// Reads a stream that comes from outside.
     pub fn input(&self, stream: &mut dyn Read, name: &str, prefix: &str) {
-        let mut counted = Watched(stream, |bytes| {
+        self.report(name, self.stream(&mut self.counted(stream), Nest { name, prefix, depth: 0 }, 0));
+    }
+
+    /// Counts the bytes of an input itself as packed.
+    fn counted(&self, stream: impl Read) -> impl Read {
+        Watched(stream, |bytes| {
             self.meter.add_packed(bytes);
             self.visitor.progress(bytes);
             Ok(())
-        });
-        self.report(name, self.stream(&mut counted, Nest { name, prefix, depth: 0 }, 0));
+        })
+    }
+
+    /// Reads what came out of the last of some layers of compression.
+    fn unpacked(&self, stream: &mut dyn Read, nest: Nest, codecs: usize) -> io::Result<()> {
+        self.stream(&mut Watched(stream, |bytes| self.meter.add_unpacked(bytes)), nest, codecs)
     }
 
     fn stream(&self, stream: &mut dyn Read, nest: Nest, codecs: usize) -> io::Result<()> {
@@ -71,9 +91,7 @@ impl Walker<'_> {
                 Err(refusal("it is compressed more than 4 times over"))
             }
             Shape::Compressed(codec) => {
-                let decoder = codec::decompress(codec, stream)?;
-                let mut metered = Watched(decoder, |bytes| self.meter.add_unpacked(bytes));
-                self.stream(&mut metered, nest, codecs + 1)
+                self.unpacked(&mut codec::decompress(codec, stream), nest, codecs + 1)
             }
             _ if nest.depth > MAX_DEPTH => Err(refusal("archives are nested more than 4 deep")),
             Shape::Tar => self.tar(&mut stream, nest),
@@ -244,7 +262,7 @@ pub fn describe(error: &io::Error) -> String {
         ErrorKind::Unsupported => text,
         ErrorKind::UnexpectedEof => "ends early".to_owned(),
         ErrorKind::QuotaExceeded => format!("was abandoned because {text}"),
-        _ if text.contains("memory limit") => "asks for over 256 MiB to decompress".to_owned(),
+        ErrorKind::OutOfMemory => "asks for over 256 MiB to decompress".to_owned(),
         // The tar crate's errors quote the bytes of a damaged header, which may be anything.
         _ if text.contains("when getting") || text.contains("numeric field") => {
             "is damaged (a member's header is not valid)".to_owned()

@@ -3,10 +3,12 @@
 
 use std::io::{self, BufReader, Read};
 
+use super::zstd;
+
 /// Enough to see a tar header.
 const HEAD: u64 = 512;
 /// `xz -9` needs 65 MiB. A header that asks for much more is an attack or damage.
-const XZ_MEMORY: u64 = 256 << 20;
+const XZ_MEMORY_KIB: u32 = 256 << 10;
 const BUFFER: usize = 64 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,16 +52,39 @@ pub fn head_of(stream: &mut dyn Read) -> io::Result<Vec<u8>> {
 }
 
 /// Every decoder accepts concatenated streams: an nvidia-bug-report has hundreds.
-pub fn decompress<'a>(codec: Codec, stream: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
+pub fn decompress<'a>(codec: Codec, stream: impl Read + 'a) -> impl Read + 'a {
     let stream = BufReader::with_capacity(BUFFER, stream);
-    Ok(match codec {
+    let decoder: Box<dyn Read> = match codec {
         Codec::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(stream)),
         Codec::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(stream)),
-        Codec::Zstd => Box::new(zstd::Decoder::with_buffer(stream)?),
-        Codec::Xz => {
-            use liblzma::stream::{CONCATENATED, Stream};
-            let decoder = Stream::new_stream_decoder(XZ_MEMORY, CONCATENATED)?;
-            Box::new(liblzma::bufread::XzDecoder::new_stream(stream, decoder))
+        Codec::Zstd => Box::new(zstd::Decoder::new(stream)),
+        Codec::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(stream, true, XZ_MEMORY_KIB)),
+    };
+    Fused { decoder, error: None }
+}
+
+/// Repeats a decoder's first error. A member's reader meets it first and its archive's reads on, and
+/// a decoder that has failed may then give anything.
+struct Fused<R> {
+    decoder: R,
+    error: Option<io::Error>,
+}
+
+impl<R: Read> Read for Fused<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &self.error {
+            Some(error) => Err(repeated(error)),
+            None if buffer.is_empty() => Ok(0),
+            None => self.decoder.read(buffer).inspect_err(|error| {
+                self.error = (error.kind() != io::ErrorKind::Interrupted).then(|| repeated(error));
+            }),
         }
-    })
+    }
+}
+
+/// The same error again.
+pub fn repeated(error: &io::Error) -> io::Error {
+    error
+        .raw_os_error()
+        .map_or_else(|| io::Error::new(error.kind(), error.to_string()), io::Error::from_raw_os_error)
 }

@@ -3,12 +3,14 @@
 //! Invariant: this module knows no diagnostic format, writes nothing to disk, and follows no
 //! link inside a bundle.
 
+mod ahead;
 mod archive;
 mod codec;
 mod directory;
 mod documents;
 mod meter;
 mod text;
+mod zstd;
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -1,6 +1,6 @@
 //! Every container gives the same answer, and a damaged one costs only what is damaged.
 
-use std::io::Read;
+use std::io::{Read, Write};
 
 use gdsdoctor::{Analysis, Input, Verdict};
 
@@ -12,6 +12,27 @@ fn drain(mut reader: impl Read) -> Vec<u8> {
     bytes
 }
 
+fn xz(plain: &[u8]) -> Vec<u8> {
+    let mut writer = lzma_rust2::XzWriter::new(Vec::new(), lzma_rust2::XzOptions::with_preset(1)).unwrap();
+    writer.write_all(plain).unwrap();
+    writer.finish().unwrap()
+}
+
+#[test]
+fn a_large_file_that_is_cut_keeps_what_came_before_the_cut() {
+    let mut dice = fastrand::Rng::with_seed(1);
+    let noise = Vec::from_iter((0..600_000).map(|_| dice.u8(..)));
+    let plain = tar(&vec![("mounts".to_owned(), TCP_MOUNT.into()), ("core".to_owned(), noise)]);
+    let folder = tempfile::tempdir().unwrap();
+    for (name, packed) in [("case.tgz", gzip(&plain)), ("case.txz", xz(&plain))] {
+        let path = folder.path().join(name);
+        std::fs::write(&path, &packed[..400_000]).unwrap();
+        let report = Analysis::new().input(Input::path(&path)).run().unwrap();
+        assert_eq!(report.summary.verdict, Verdict::Blocked, "{name}");
+        assert!(format!("{:?}", report.problems).contains("archive ends early"), "{name}");
+    }
+}
+
 #[test]
 fn every_format_is_told_by_its_content() {
     let files = sample("two-pods");
@@ -19,8 +40,8 @@ fn every_format_is_told_by_its_content() {
     let plain = tar(&files);
     for (format, bytes) in [
         ("gzip", gzip(&plain)),
-        ("xz", drain(liblzma::read::XzEncoder::new(&plain[..], 1))),
-        ("zstd", zstd::encode_all(&plain[..], 1).unwrap()),
+        ("xz", xz(&plain)),
+        ("zstd", ruzstd::encoding::compress_to_vec(&plain[..], ruzstd::encoding::CompressionLevel::Fastest)),
         ("bzip2", drain(bzip2::read::BzEncoder::new(&plain[..], bzip2::Compression::fast()))),
         ("zip", zip(&files)),
         ("a tar in a zip", zip(&vec![("inner.tgz".to_owned(), gzip(&plain))])),
