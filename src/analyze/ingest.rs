@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::member::{self, Fingerprint};
+use super::relapse::{self, Complaint};
 use super::{Error, Input, Source, copies, resent, rounds};
 use crate::artifacts::log::MessageSet;
 use crate::artifacts::manifest::Manifest;
@@ -34,6 +35,7 @@ pub struct Ingested {
     pub unreadable: BTreeSet<String>,
     /// When each mail was sent, by what the names of its members start with.
     mails: BTreeMap<String, Timestamp>,
+    complaints: Vec<Complaint>,
     links: Vec<(String, String)>,
     fingerprints: BTreeMap<FileName, Fingerprint>,
 }
@@ -68,6 +70,8 @@ impl Visitor for Sink<'_> {
             let placed = |artifact| Placed { artifact, round: self.round, earliest_round: self.round };
             found.artifacts.extend(contents.parsed.artifacts.into_iter().map(placed));
             found.concerns.extend(contents.parsed.concerns);
+            let complaint = |letter| Complaint { round: self.round, file: path.clone(), letter };
+            found.complaints.extend(contents.parsed.complaints.into_iter().map(complaint));
             found.problems.extend(contents.parsed.problems);
             found.fingerprints.insert(path.clone(), contents.fingerprint);
             found
@@ -143,6 +147,7 @@ pub fn read(inputs: &[(u32, Input)], messages: &MessageSet, progress: Progress) 
         all.members.extend(found.members);
         all.problems.extend(found.problems);
         all.concerns.extend(found.concerns);
+        all.complaints.extend(found.complaints);
         all.unreadable.extend(found.unreadable);
         all.mails.extend(found.mails);
         all.fingerprints.extend(found.fingerprints);
@@ -152,6 +157,9 @@ pub fn read(inputs: &[(u32, Input)], messages: &MessageSet, progress: Progress) 
     all.members.sort_by(|a, b| a.path.cmp(&b.path));
     all.drop_copies();
     all.problems.extend(resent::drop_from(&mut all.artifacts, &all.mails, &all.fingerprints));
+    if relapse::is_reported(&all.complaints, &all.artifacts, &all.mails) {
+        all.concerns.insert(Concern::Relapse);
+    }
     all.problems.extend(rounds::assign(&mut all.artifacts, &all.mails));
     all.artifacts.sort_by(|a, b| position(a).cmp(&position(b)));
     all.problems.sort();

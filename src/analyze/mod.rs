@@ -6,6 +6,7 @@ mod ingest;
 mod input;
 mod large;
 mod member;
+mod relapse;
 mod requoted;
 mod resent;
 mod rounds;

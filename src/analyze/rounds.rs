@@ -76,7 +76,10 @@ fn threads(artifacts: &[Placed], mails: &BTreeMap<String, Timestamp>) -> Threads
     let mut threads = Threads::new();
     for Origin { file, letter, .. } in artifacts.iter().map(|placed| &placed.artifact.origin) {
         threads.entry(file.clone()).or_default().entry(letter.age).or_insert_with(|| match *letter {
-            Letter { age: 0, sent: None, .. } => of_envelope(file, mails).or_else(|| of_path(file, &sent)),
+            Letter { age: 0, sent: None, .. } => match of_envelope(file, mails) {
+                Some(attached) => Some(of_old_attachment(file, attached).unwrap_or(attached)),
+                None => of_path(file, &sent),
+            },
             Letter { sent, .. } => sent,
         });
     }
@@ -84,8 +87,18 @@ fn threads(artifacts: &[Placed], mails: &BTreeMap<String, Timestamp>) -> Threads
 }
 
 /// When the innermost mail that holds a file was sent.
-fn of_envelope(file: &str, mails: &BTreeMap<String, Timestamp>) -> Option<Timestamp> {
+pub fn of_envelope(file: &str, mails: &BTreeMap<String, Timestamp>) -> Option<Timestamp> {
     file.rmatch_indices('/').find_map(|(at, _)| mails.get(&file[..=at]).copied()).or(mails.get("").copied())
+}
+
+/// The end of the day in an attachment's name, such as `test-2026-01-12.txt`, if that was well before it was
+/// sent. A day or two is no more than zones and a night's delay make.
+fn of_old_attachment(file: &str, sent: Timestamp) -> Option<Timestamp> {
+    let (_, name) = file.split_once("!/")?;
+    // A log may be named after the day on which it began, and a mail that holds it after the day of the case.
+    let name = Some(name).filter(|name| !name.contains("log") && !name.contains(".eml!/"))?;
+    let day = name.match_indices("20").find_map(|(at, _)| leading_day(&name[at..]))?;
+    Some(day.plus_millis(MILLIS_PER_DAY - 1)).filter(|end| end.plus_millis(2 * MILLIS_PER_DAY) < sent)
 }
 
 /// The date of a file that was saved apart from its mail. In a folder that is named after a day, it goes

@@ -5,12 +5,15 @@
 
 use super::Reader;
 use super::hearsay;
-use crate::sections::{Line, has_machine_word, is_host_like, parse_prompt};
+use crate::bundle::BODY;
+use crate::sections::{Letter, Line, has_machine_word, is_host_like, parse_prompt};
 use crate::source::is_listed;
 
 /// A message says what is wrong before its output, or after it.
 const LINES_AT_EACH_END: usize = 40;
 const MIN_WORDS: usize = 4;
+/// With a capital and a full stop, as in "Still slow."
+const MIN_SENTENCE_WORDS: usize = 2;
 /// Logs have sentences too. A person's have one of these, or the name of what this is all about.
 const PERSONAL: &str = "i we our my us you please gds gpudirect cufile gdscheck";
 /// So has a message that opens with one of these.
@@ -18,6 +21,10 @@ const GREETINGS: &str = "hi hello hey dear team";
 const TROUBLE: &str = "fail fails failed failing slow slower unsupported broken cannot can't doesn't don't isn't aren't \
     won't not no error errors fallback falls falling fell compat compatibility crash crashes hangs stuck missing \
     unable bound poor low worse slowly stalls issue issues problem problems trouble";
+/// The part of those that cannot be meant otherwise, unless a word of the next list stands with it.
+const AILING: &str = "fail fails failing slow slower broken crashes hangs stuck";
+const RECOVERED: &str =
+    "no not nothing none isn't aren't doesn't don't never fixed solved resolved gone thanks";
 /// After `no`, these say that all is well.
 const DENIED: &str = "error errors problem problems issue issues fallback trouble";
 /// People bring up a pod because something is wrong in it, unless they say one of these of it.
@@ -43,6 +50,8 @@ pub enum Concern {
     Container,
     Node(String),
     Path(String),
+    /// Whatever it is, it is said after the last output was sent.
+    Relapse,
 }
 
 impl Concern {
@@ -53,21 +62,50 @@ impl Concern {
 }
 
 /// Notes the concerns of one message.
-pub(super) fn read(lines: &[Line], out: &mut Reader) {
+pub(super) fn read(letter: Letter, lines: &[Line], out: &mut Reader) {
     let is_near_end = |at: &usize| *at < LINES_AT_EACH_END || at + LINES_AT_EACH_END >= lines.len();
-    let mut prose: Vec<usize> =
-        (0..lines.len()).filter(is_near_end).filter(|at| is_prose(lines, *at)).collect();
+    let first = opening_sentence(lines, out.file_name() == BODY);
+    let is_wanted = |at: &usize| first == Some(*at) || is_prose(lines, *at);
+    let mut prose: Vec<usize> = (0..lines.len()).filter(is_near_end).filter(is_wanted).collect();
     let opening = lines.iter().take(LINES_AT_EACH_END).filter_map(|line| line.text.split([' ', ',']).next());
     let is_greeted = has_any(&Vec::from_iter(opening), GREETINGS);
-    if !is_greeted && !prose.iter().any(|at| has_any(&words_of(&lines[*at].text), PERSONAL)) {
+    if !is_greeted
+        && first.is_none()
+        && !prose.iter().any(|at| has_any(&words_of(&lines[*at].text), PERSONAL))
+    {
         return;
     }
     let passages = hearsay::passages(lines, out);
     prose.retain(|at| !hearsay::covers(&passages, lines[*at].number));
     for paragraph in prose.chunk_by(|a, b| a + 1 == *b) {
         let text: Vec<&str> = paragraph.iter().map(|at| lines[*at].trimmed()).collect();
-        out.add_concerns(in_paragraph(&(text.join(" ") + " ")));
+        let text = text.join(" ") + " ";
+        out.add_concerns(in_paragraph(&text));
+        if clauses(&text).iter().any(|clause| is_complaint(&words_of(clause))) {
+            out.add_complaint(letter);
+        }
     }
+}
+
+/// The first line of a text, if it is a person's. In a mail or a chat, a sentence may begin with a host or a path.
+fn opening_sentence(lines: &[Line], is_message: bool) -> Option<usize> {
+    let at = lines.iter().position(|line| !line.trimmed().is_empty())?;
+    let text = lines[at].trimmed();
+    let is_sentence = match text.ends_with('.') {
+        true if is_message => text.contains(' ') && !text.contains(['=', '[', '{', '|', '\t', '$', '#']),
+        true => text.starts_with(char::is_uppercase) && is_prose(lines, at),
+        false => is_message && is_prose(lines, at),
+    };
+    (is_sentence && !text.contains(": ")).then_some(at)
+}
+
+/// Whether a clause says plainly that something fails or is slow now.
+fn is_complaint(words: &[&str]) -> bool {
+    let denies_working = words.array_windows().any(|[not, verb]| {
+        is_listed("not doesn't isn't stopped longer", not) && is_listed("work works working", verb)
+    });
+    let is_hedged = has_any(words, "if should unless when whether was were");
+    !is_hedged && (denies_working || has_any(words, AILING) && !has_any(words, RECOVERED))
 }
 
 /// Whether a line is a sentence or a part of one. The last line of a paragraph can be a single word.
@@ -80,7 +118,7 @@ fn is_prose(lines: &[Line], at: usize) -> bool {
             && parse_prompt(&line.text).is_none()
     };
     let is_sentence = lines[at].trimmed().ends_with('.') && lines[at].text.starts_with(char::is_uppercase);
-    is_worded(&lines[at], if is_sentence { MIN_WORDS - 1 } else { MIN_WORDS })
+    is_worded(&lines[at], if is_sentence { MIN_SENTENCE_WORDS } else { MIN_WORDS })
         || at > 0 && is_worded(&lines[at], 1) && is_worded(&lines[at - 1], MIN_WORDS)
 }
 
@@ -93,13 +131,18 @@ fn has_any(words: &[&str], list: &str) -> bool {
     words.iter().any(|word| is_listed(list, word))
 }
 
-fn in_paragraph(text: &str) -> Vec<Concern> {
+fn clauses(text: &str) -> Vec<String> {
     let mut marked = text.replace('’', "'").replace("? ", ". ").replace("! ", ". ");
     for contrast in CONTRASTS {
         marked = marked.replace(contrast, ". ");
     }
-    let clauses = marked.split(". ").map(words_of).filter(|words| tells_of_trouble(words));
-    clauses.flat_map(|words| in_clause(&words)).collect()
+    marked.split(". ").map(str::to_owned).collect()
+}
+
+fn in_paragraph(text: &str) -> Vec<Concern> {
+    let clauses = clauses(text);
+    let troubled = clauses.iter().map(|clause| words_of(clause)).filter(|words| tells_of_trouble(words));
+    troubled.flat_map(|words| in_clause(&words)).collect()
 }
 
 /// A condition is a support engineer's, as in "if the pod fails, send its log".
@@ -131,11 +174,12 @@ fn in_clause(words: &[&str]) -> Vec<Concern> {
             .map(|[_, name]| *name)
     };
     if has_any(words, POD_WORDS) {
-        let (namespace, name) = match name_after("pod").map(|name| name.split_once('/').ok_or(name)) {
-            Some(Ok((namespace, name))) => (Some(namespace), Some(name)),
-            Some(Err(name)) => (None, Some(name)),
-            None => (None, None),
-        };
+        let (namespace, name) =
+            match name_after("pod called named").map(|name| name.split_once('/').ok_or(name)) {
+                Some(Ok((namespace, name))) => (Some(namespace), Some(name)),
+                Some(Err(name)) => (None, Some(name)),
+                None => (None, None),
+            };
         let spoken =
             words.array_windows().find(|[word, name]| is_listed("namespace", word) && is_namespace(name));
         let namespace = namespace.or(spoken.map(|[_, name]| *name).filter(|_| name.is_some()));

@@ -14,6 +14,8 @@ pub struct Parsed {
     pub problems: Vec<Problem>,
     /// What its prose says is failing.
     pub concerns: Vec<Concern>,
+    /// The messages in it which say that anything is.
+    pub complaints: Vec<Letter>,
     /// Every line that an artifact cites, where the reader was asked to keep them.
     pub citations: Option<Vec<Span>>,
 }
@@ -145,6 +147,10 @@ impl<'a> Reader<'a> {
 
     pub(super) fn add_concerns(&mut self, concerns: impl IntoIterator<Item = Concern>) {
         self.parsed.concerns.extend(concerns);
+    }
+
+    pub(super) fn add_complaint(&mut self, letter: Letter) {
+        self.parsed.complaints.push(letter);
     }
 
     pub fn emitted(&self) -> &[Artifact] {

@@ -12,7 +12,7 @@ const MAX_OPENING: usize = 4096;
 /// run on into the next.
 pub fn read_text(text: &str, out: &mut Reader) {
     for (letter, lines) in sections::letters(sections::lines(text, 0)) {
-        concern::read(&lines, out);
+        concern::read(letter, &lines, out);
         let captioned = sections::captioned_parts(letter, lines);
         if let Some(line) = captioned.example {
             out.problem(line, "an example of what a command should print was passed over");

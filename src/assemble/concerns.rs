@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Intake, Judged};
 use crate::artifacts::Concern;
+use crate::artifacts::k8s::PodList;
 use crate::artifacts::mounts::{MountTable, is_under};
 use crate::model::{DataPath, Question, fold_scopes, scope_label};
 use crate::placement::{ScopeId, workload_name};
@@ -22,6 +23,8 @@ pub(super) enum Gap<'a> {
     Uncounted(&'a DataPath),
     /// The containers that the case is about, and their verdict, where nothing in the bundle is worse than `ready`.
     Working(Vec<ScopeId>, Verdict),
+    /// Where all was well, before the latest message said that it is not.
+    Outdated(Vec<ScopeId>),
 }
 
 pub(super) fn gaps<'a>(
@@ -36,10 +39,11 @@ pub(super) fn gaps<'a>(
     let gap = |concern: &'a Concern| match concern {
         Concern::Pod { name: None, .. } if names_pod => None,
         Concern::Container if speaks_of_pod => None,
-        Concern::Pod { namespace, name } => of_container(
-            ScopeId::Pod { namespace: namespace.clone(), name: name.clone(), container: None },
-            judged,
-        ),
+        Concern::Pod { namespace, name } => {
+            let name = name.as_deref().map(|name| running_as(name, intake).to_owned());
+            of_container(ScopeId::Pod { namespace: namespace.clone(), name, container: None }, judged)
+        }
+        Concern::Relapse => None,
         Concern::Container => of_container(ScopeId::Container(None), judged),
         Concern::Node(name) => of_node(name, judged),
         // A pod has mount points of its own, so its folders say nothing of a node's.
@@ -47,7 +51,26 @@ pub(super) fn gaps<'a>(
         Concern::Path(folder) => of_folder(folder, paths, intake),
     };
     let gaps: Vec<Gap> = intake.concerns.iter().filter_map(gap).take(MAX_GAPS).collect();
-    if gaps.is_empty() { Vec::from_iter(working(intake, site, judged)) } else { gaps }
+    if !gaps.is_empty() {
+        return gaps;
+    }
+    let working = working(intake, site, judged);
+    let counted = || judged.iter().filter(|one| one.counts);
+    if intake.concerns.contains(&Concern::Relapse)
+        && counted().all(|one| one.evaluation.verdict >= Verdict::Ready)
+    {
+        let all = || counted().map(|one| one.scope.id.clone()).collect();
+        return vec![Gap::Outdated(if let Some(Gap::Working(meant, _)) = working { meant } else { all() })];
+    }
+    Vec::from_iter(working)
+}
+
+/// The pod to ask about. The one that prose names may be gone, and a listing then shows its successor.
+fn running_as<'a>(said: &'a str, intake: &Intake<'a>) -> &'a str {
+    let latest = intake.artifacts.iter().rev().find_map(|placed| placed.artifact.model::<PodList>());
+    let running = latest.into_iter().flat_map(|list| &list.running).map(|name| &name.value[..]);
+    let of_workload = running.filter(|name| workload_name(name) == workload_name(said));
+    of_workload.max_by_key(|name| *name == said).unwrap_or(said)
 }
 
 /// Once the pod that failed is proven, the case is over, though a node or a pod that was sent for
@@ -111,6 +134,10 @@ impl Gap<'_> {
         let (place, path) = match self {
             Gap::Scope(id) if id.is_node() => (format!("on {}", self.subject()), None),
             Gap::Scope(_) | Gap::Working(..) => (format!("in {}", self.subject()), None),
+            Gap::Outdated(ids) if ids.iter().all(ScopeId::is_node) => {
+                (format!("on {} now", self.subject()), None)
+            }
+            Gap::Outdated(_) => (format!("in {} now", self.subject()), None),
             Gap::Folder(_) => (format!("for {}", self.subject()), None),
             Gap::Uncounted(path) => (format!("for {}", self.subject()), Some(*path)),
         };
@@ -136,6 +163,7 @@ impl Gap<'_> {
                 )
             }
             Gap::Working(_, verdict) => format!("The case is about {subject}, where GDS is {verdict}."),
+            Gap::Outdated(_) => format!("Trouble is reported after the last output from {subject}."),
             _ => format!("The trouble is said to be with {subject}, and no output from there was read."),
         }
     }
@@ -143,7 +171,7 @@ impl Gap<'_> {
     fn subject(&self) -> String {
         match self {
             Gap::Scope(id) => scope_label(&id.to_string()),
-            Gap::Working(ids, _) => {
+            Gap::Working(ids, _) | Gap::Outdated(ids) => {
                 fold_scopes(Vec::from_iter(ids.iter().map(ToString::to_string)).iter().map(String::as_str))
             }
             Gap::Folder(folder) => (*folder).to_owned(),

@@ -20,6 +20,8 @@ use crate::verdict::Verdict;
 
 /// A customer runs a short list, and puts off a long one.
 const MAX_REQUESTS: usize = 6;
+/// Of many scopes whose output is out of date, a few show what has changed.
+const MAX_ASKED_AGAIN: usize = 2;
 /// What settles most cases, in the order to ask for it.
 const FIRST: [ArtifactKind; 3] = [Gdscheck::KIND, MountTable::KIND, DeviceListing::KIND];
 
@@ -55,7 +57,7 @@ pub(super) fn all(judged: &[Judged], gaps: &[Gap], rules: &RuleSet) -> Vec<Reque
 
 fn of_gap(gap: &Gap, all: &[Judged], rules: &RuleSet) -> Vec<Request> {
     let Some(any) = all.iter().find(|one| one.counts) else { return Vec::new() };
-    let ask = |venue: Venue, kinds: &[ArtifactKind]| {
+    let ask = |venue: Venue, kinds: &[ArtifactKind]| -> Vec<Request> {
         kinds.iter().filter_map(|kind| venue.request(info_of(*kind)?)).collect()
     };
     match gap {
@@ -74,6 +76,11 @@ fn of_gap(gap: &Gap, all: &[Judged], rules: &RuleSet) -> Vec<Request> {
         Gap::Folder(_) => ask(Venue::of(any.scope), &[MountTable::KIND]),
         Gap::Working(ids, _) => {
             ids.iter().filter_map(|id| find(all, id)).flat_map(|one| of_scope(one, all, rules)).collect()
+        }
+        Gap::Outdated(ids) => {
+            let scopes = ids.iter().filter_map(|id| find(all, id)).take(MAX_ASKED_AGAIN);
+            let again = |one: &Judged| ask(Venue::of(one.scope), &FIRST).into_iter().chain(test_of(one));
+            scopes.flat_map(again).collect()
         }
         Gap::Uncounted(_) => Vec::new(),
     }
@@ -103,13 +110,18 @@ fn of_scope(judged: &Judged, all: &[Judged], rules: &RuleSet) -> Vec<Request> {
     let is_open = matches!(evaluation.verdict, Verdict::Ready | Verdict::Unknown);
     let has_gpu = scope.platform.has_gpu || scope.uses_gds || scope.is_container;
     if is_open && has_gpu {
-        let mut paths = scope.paths.iter().zip(&evaluation.paths);
-        let unproven = paths.find(|(_, path)| path.of_interest && path.verdict() == evaluation.verdict);
-        requests.extend(unproven.map(|(path, decided)| proof::request(scope, path, decided)));
+        requests.extend(test_of(judged));
     } else if is_open && scope.driver.loaded.is(false) {
         requests.truncate(1);
     }
     requests
+}
+
+/// The test of the path that gives a scope its verdict.
+fn test_of(Judged { scope, evaluation, .. }: &Judged) -> Option<Request> {
+    let mut paths = scope.paths.iter().zip(&evaluation.paths);
+    let deciding = paths.find(|(_, path)| path.of_interest && path.verdict() == evaluation.verdict);
+    deciding.map(|(path, decided)| proof::request(scope, path, decided))
 }
 
 /// What the rules lacked that could change a scope's verdict, with the most useful first.

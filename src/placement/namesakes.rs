@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::folders::{self, Folders};
-use super::{Placed, names, relays};
+use super::{Placed, names};
 use crate::artifacts::host::Uname;
 use crate::artifacts::layout::collector_host;
 use crate::sections::{has_machine_word, is_stock_name};
@@ -15,7 +15,7 @@ pub fn by_file<'a>(artifacts: &'a [Placed], folders: &Folders) -> BTreeMap<&'a s
     let mut labels: BTreeMap<(u32, &str), BTreeSet<String>> = BTreeMap::new();
     for placed in artifacts {
         let named = placed.artifact.model::<Uname>().and_then(|uname| Some(&uname.host.as_ref()?.value[..]));
-        if let Some(host) = relays::host_of(placed).or(named).filter(|host| is_stock_name(host)) {
+        if let Some(host) = placed.host().or(named).filter(|host| is_stock_name(host)) {
             let file = &*placed.artifact.origin.file;
             let label = files.entry(file).or_insert_with(|| label(file, folders));
             labels

@@ -50,6 +50,15 @@ impl<F> Deref for Observed<'_, F> {
 }
 
 impl Placed {
+    /// The host at whose prompt it was printed.
+    pub fn host(&self) -> Option<&str> {
+        if let Some(crate::sections::Place::Host(host)) = &self.artifact.origin.place {
+            Some(host)
+        } else {
+            None
+        }
+    }
+
     pub fn observed<F: Format>(&self) -> Option<Observed<'_, F>> {
         let Placed { ref artifact, round, earliest_round } = *self;
         Some(Observed { model: artifact.model()?, origin: &artifact.origin, round, earliest_round })

@@ -7,7 +7,7 @@ use crate::artifacts::Format;
 use crate::artifacts::gds::{Gdscheck, Gdsio, NvfsStats};
 use crate::artifacts::host::{FailedCommand, OsRelease, Uname};
 use crate::artifacts::mounts::MountTable;
-use crate::sections::{Place, Writer, is_stock_name};
+use crate::sections::{Place, Writer, is_host_like, is_stock_name, series};
 use crate::source::ArtifactKind;
 
 /// Where an artifact came from, as against what its own section says.
@@ -76,6 +76,22 @@ fn has_several_jobs(file: &[Placed]) -> bool {
     const STATE: [ArtifactKind; 3] = [MountTable::KIND, Gdscheck::KIND, NvfsStats::KIND];
     let of_runners = file.iter().filter(|placed| STATE.contains(&placed.artifact.info.kind()));
     of_runners.filter_map(job).collect::<BTreeSet<_>>().len() > 1
+}
+
+/// Takes a title for a machine's name where another file has a machine or a title of the same series.
+pub fn mark_titled_hosts<'a>(artifacts: &'a [Placed], corrections: &mut [Option<Correction<'a>>]) {
+    let title = |placed: &'a Placed| match (&placed.artifact.origin.place, &placed.artifact.origin.writer) {
+        (None, Some(Writer::Title(name))) if is_host_like(name) => Some(&**name),
+        _ => None,
+    };
+    let mut by_series: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+    for name in artifacts.iter().filter_map(|placed| title(placed).or(placed.host())) {
+        by_series.entry(series(name)).or_default().insert(name);
+    }
+    for (placed, correction) in artifacts.iter().zip(corrections) {
+        let host = title(placed).filter(|name| by_series[&series(name)].len() > 1);
+        *correction = correction.or(host.map(Correction::Host));
+    }
 }
 
 /// Marks what a caption says is from another machine, where no prompt tells which. In a case that

@@ -67,16 +67,17 @@ pub fn place(artifacts: &[Placed], members: &[Member], cluster: &Cluster, hints:
     let relays = relays::find(artifacts);
     let mut corrections = pasted::corrections(artifacts);
     pasted::mark_quoted_rows(artifacts, &mut corrections, |host| relays.contains(host));
+    pasted::mark_titled_hosts(artifacts, &mut corrections);
     pasted::mark_other_machines(artifacts, &mut corrections);
     let is_on_relay = |placed: &Placed| {
-        relays::host_of(placed).is_some_and(|host| relays.contains(host)) && !pasted::is_fragment(placed)
+        placed.host().is_some_and(|host| relays.contains(host)) && !pasted::is_fragment(placed)
     };
     // A host that is not named as a jump host may be the node that the loose files are from.
     let is_local = |at: usize, placed: &Placed| {
         let is_set_aside =
             matches!(corrections[at], Some(Correction::Mixed | Correction::Quoted | Correction::Other(_)))
-                || is_on_relay(placed) && relays::host_of(placed).is_some_and(relays::has_relay_name);
-        !placed.artifact.info.site_wide && !is_set_aside
+                || is_on_relay(placed) && placed.host().is_some_and(relays::has_relay_name);
+        !placed.artifact.info.site_wide && !is_set_aside && !is_refused_query(placed, hints)
     };
     let stated =
         |(at, placed)| is_local(at, placed).then(|| placer.stated(placed, corrections[at])).flatten();
@@ -144,6 +145,14 @@ pub fn place(artifacts: &[Placed], members: &[Member], cluster: &Cluster, hints:
         expected,
         names: placer.names,
     }
+}
+
+/// Whether the collector asked the cluster for an object and was refused. That is no sign of a machine.
+fn is_refused_query(placed: &Placed, hints: &Hints) -> bool {
+    let origin = &placed.artifact.origin;
+    placed.artifact.model::<FailedCommand>().is_some()
+        && origin.collected_at.is_some()
+        && !hints.collected.contains_key(&*origin.file)
 }
 
 /// The nodes that only the name of an unread archive, folder or file shows. An error that such a

@@ -9,7 +9,7 @@ use crate::artifacts::host::{
 };
 use crate::artifacts::mounts::MountTable;
 use crate::artifacts::net::{Interfaces, IpRoutes};
-use crate::sections::{Place, has_machine_word};
+use crate::sections::has_machine_word;
 use crate::source::ArtifactKind;
 
 /// Words in the names of jump hosts, login nodes and people's own computers.
@@ -40,25 +40,20 @@ pub fn is_incidental(placed: &Placed) -> bool {
     INCIDENTAL.contains(&placed.artifact.info.kind())
 }
 
-/// The host at whose prompt an artifact was printed.
-pub fn host_of(placed: &Placed) -> Option<&str> {
-    if let Some(Place::Host(host)) = &placed.artifact.origin.place { Some(host) } else { None }
-}
-
 /// The hosts that sent commands elsewhere or are named for that, and showed nothing of GDS themselves.
 pub fn find(artifacts: &[Placed]) -> BTreeSet<&str> {
     let senders: BTreeSet<&str> =
         artifacts.iter().filter_map(|placed| placed.artifact.origin.sent_from.as_deref()).collect();
-    let named = artifacts.iter().filter_map(host_of).filter(|host| has_relay_name(host));
+    let named = artifacts.iter().filter_map(Placed::host).filter(|host| has_relay_name(host));
     // People also reach the other nodes from a node, which is then named like them.
-    let reached = artifacts.iter().filter_map(host_of).filter(|host| !senders.contains(host));
+    let reached = artifacts.iter().filter_map(Placed::host).filter(|host| !senders.contains(host));
     let series: BTreeSet<&str> = reached.map(folders::stem).collect();
     let is_node_like = |host: &&str| has_machine_word(host) || series.contains(folders::stem(host));
     let mut relays: BTreeSet<&str> =
         named.chain(senders.iter().copied().filter(|host| !is_node_like(host))).collect();
     let mut has_others = false;
     for placed in artifacts.iter().filter(|placed| !placed.artifact.info.site_wide) {
-        let (kind, host) = (placed.artifact.info.kind(), host_of(placed).unwrap_or_default());
+        let (kind, host) = (placed.artifact.info.kind(), placed.host().unwrap_or_default());
         // A node that a loop could not reach may well be the one that the loop was typed on.
         let says_nothing = placed.artifact.origin.sent_from.is_none()
             && (is_incidental(placed)

@@ -104,6 +104,14 @@ impl Sighted<'_> {
         self.rounds.first > old.rounds.last
             && may_be_one(self.namespace, old.namespace)
             && !self.may_run_beside(old)
+            && !self.may_be_daemon_elsewhere(old)
+    }
+
+    /// A DaemonSet's pod takes the place only of the one on its own node.
+    fn may_be_daemon_elsewhere(&self, other: &Sighted) -> bool {
+        let [ours, theirs] = [self, other].map(|pod| Some(&pod.manifest?.node.as_ref()?.value));
+        [self, other].iter().any(|pod| pod.manifest.is_some_and(|manifest| manifest.is_daemon))
+            && (ours.is_none() || ours != theirs)
     }
 
     /// `train-0` and `train-1` are replicas, unless their manifests show that no one controller made both.

@@ -110,7 +110,7 @@ impl Learned {
                 }
                 Concern::Node(name) => self.names.add_host(name),
                 Concern::Path(path) => _ = self.names.add_words(Kind::Path, path),
-                Concern::Container => {}
+                Concern::Container | Concern::Relapse => {}
             }
         }
         for file in &examined.ingested.unreadable {

@@ -26,6 +26,7 @@ const EVENTS: &str = "reboot restart upgrade update change fix remount patch mig
 const RECORDS: &str = "test output log run result results proof session";
 /// These put output in the past only below other output, since a first complaint is often worded so.
 const EARLIER: &str = "previously earlier yesterday ago originally";
+const MONTHS: &str = "january february march april may june july august september october november december";
 
 /// What a caption says of the output below it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -134,7 +135,11 @@ fn remark(caption: &str, above: &[Line]) -> Remark {
     let remarks: Vec<Remark> = turned.rsplit(". ").map(of_sentence).collect();
     // "This is from before the upgrade. It is still broken today."
     let past = remarks.iter().find(|remark| **remark == Remark::Past).filter(|_| turned.ends_with('.'));
-    *past.or(remarks.first()).unwrap_or(&Remark::Plain)
+    // "Here is our other server. The first is still slow."
+    let presenting = turned.split(". ").filter(|sentence| sentence.contains("here is ")).map(of_sentence);
+    let elsewhere = presenting.filter(|remark| matches!(remark, Remark::Elsewhere(_))).last();
+    let last = remarks.first().filter(|remark| **remark != Remark::Plain);
+    past.or(last).copied().or(elsewhere).unwrap_or(Remark::Plain)
 }
 
 fn remark_in(words: &[&str], has_output_above: impl Fn() -> bool) -> Remark {
@@ -145,7 +150,15 @@ fn remark_in(words: &[&str], has_output_above: impl Fn() -> bool) -> Remark {
     // One mounts from another server, and that is no other client.
     let is_of_storage = has("mount mounted mounting export nfs storage") && has("server servers");
     let other = OTHERS.iter().find(|(adjectives, _)| has_pair(adjectives, MACHINES) && !is_of_storage);
-    if has_pair("should", "look see show print say read get") || has_pair("expected", "output result") {
+    let is_from_month = words.iter().enumerate().any(|(at, word)| {
+        let has_day = words.get(at + 2).is_some_and(|next| next.len() <= 2 && next.parse::<u8>().is_ok());
+        *word == "from" && words.get(at + 1).is_some_and(|next| is_listed(MONTHS, next)) && !has_day
+    });
+    let is_earlier = has(EARLIER) || has_pair("last", "week month year");
+    if has_pair("should", "look see show print say read get")
+        || has_pair("will would", "see") && has("you")
+        || has_pair("expected", "output result")
+    {
         Remark::Example
     } else if has_pair(FAILING, MACHINES) || has_pair("not", "working") {
         Remark::Here
@@ -158,7 +171,10 @@ fn remark_in(words: &[&str], has_output_above: impl Fn() -> bool) -> Remark {
     } else if has("before") && has(EVENTS)
         || has_pair("old older", RECORDS)
         || has_pair("used", "to")
-        || (has(EARLIER) || has_pair("last", "week month year")) && has_output_above()
+        || is_from_month
+        || has("worked")
+            && (is_earlier || has_pair("when", "it this gds everything") || has_pair("still", "worked"))
+        || is_earlier && has_output_above()
     {
         Remark::Past
     } else if has("before") {

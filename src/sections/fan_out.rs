@@ -17,6 +17,8 @@ pub struct FanOut {
     kind: Kind,
     /// The names that the command lists. Empty where they come from a file or a group.
     listed: Vec<String>,
+    /// A loop's values, in the order of `listed`, where each is only a part of a name and is printed first.
+    echoed: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -49,9 +51,11 @@ impl FanOut {
     pub fn lists(&self, name: &str) -> bool {
         let is_qualified =
             |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| rest.starts_with('.'));
-        self.listed
-            .iter()
-            .any(|listed| listed == name || is_qualified(listed, name) || is_qualified(name, listed))
+        self.echoed.iter().any(|value| value == name)
+            || self
+                .listed
+                .iter()
+                .any(|listed| listed == name || is_qualified(listed, name) || is_qualified(name, listed))
     }
 
     /// Whether this may be one of the names that it runs for.
@@ -67,7 +71,8 @@ impl FanOut {
     /// The machine or pod that a name in its output stands for.
     pub fn place_of(&self, name: &str) -> Place {
         let place = self.command_for(name, &Variables::new()).and_then(|command| command.place);
-        place.filter(|place| !matches!(place, Place::Host(_))).unwrap_or_else(|| Place::Host(name.to_owned()))
+        let host = self.echoed.iter().position(|value| value == name).map_or(name, |at| &self.listed[at]);
+        place.filter(|place| !matches!(place, Place::Host(_))).unwrap_or_else(|| Place::Host(host.to_owned()))
     }
 
     /// What a loop runs for one name.
@@ -109,15 +114,20 @@ fn shell_loop(line: &str, variables: &Variables) -> Option<FanOut> {
         _ => return None,
     };
     let is_parallel = body.trim_end().ends_with('&');
+    let first = body.split([';', '&']).next().unwrap_or_default();
+    let echoes_value = ["echo ", "printf "].iter().any(|start| first.starts_with(start))
+        && first.replace('{', "").contains(&format!("${variable}"));
     let kind = Kind::Loop { variable, body: body.to_owned(), is_parallel };
-    let mut fan_out = FanOut { kind, listed: listed.unwrap_or_default() }.if_remote(variables)?;
+    let mut fan_out =
+        FanOut { kind, listed: listed.unwrap_or_default(), echoed: Vec::new() }.if_remote(variables)?;
     // In `for i in 1 2; do ssh gpu0$i`, the values are only a part of each name.
     let hosts = fan_out.listed.iter().map(|value| match fan_out.command_for(value, variables)?.place? {
         Place::Host(host) => Some(host),
         _ => None,
     });
     if let Some(hosts) = hosts.collect() {
-        fan_out.listed = hosts;
+        let values = std::mem::replace(&mut fan_out.listed, hosts);
+        fan_out.echoed = if echoes_value { values } else { Vec::new() };
     }
     Some(fan_out)
 }
@@ -141,7 +151,7 @@ fn xargs(line: &str, variables: &Variables) -> Option<FanOut> {
     let body =
         format!("ssh {}", rest.split(" :::").next()?.replace("{}", "${host}").replace("% ", "${host} "));
     let kind = Kind::Loop { variable: "host".to_owned(), body, is_parallel: head.contains(" -P") };
-    FanOut { kind, listed: Vec::new() }.if_remote(variables)
+    FanOut { kind, listed: Vec::new(), echoed: Vec::new() }.if_remote(variables)
 }
 
 fn tool(command: &Command) -> Option<FanOut> {
@@ -162,7 +172,7 @@ fn tool(command: &Command) -> Option<FanOut> {
         "srun" if spans_nodes && looks_at_nodes => Kind::Tool,
         _ => return None,
     };
-    Some(FanOut { kind, listed })
+    Some(FanOut { kind, listed, echoed: Vec::new() })
 }
 
 /// The words of a line that could be a host's name, each with its offset.

@@ -3,6 +3,7 @@
 //! Invariant: this module knows shells and collectors, and of a format only the shape of a line
 //! that was folded. Every line keeps its number in the file as supplied.
 
+mod block;
 mod captions;
 mod command;
 mod continued;
@@ -34,7 +35,7 @@ use std::sync::Arc;
 
 pub use captions::parts as captioned_parts;
 pub use command::{Command, Step};
-pub use host_names::{has_machine_word, is_host_like, is_stock_name};
+pub use host_names::{has_machine_word, is_host_like, is_stock_name, series};
 pub use hosts::leading_host;
 pub use letters::{Letter, letters};
 pub use line::Line;

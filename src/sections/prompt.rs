@@ -138,10 +138,15 @@ fn doubtful(line: &str) -> Option<Prompt<'_>> {
 /// A loop over hosts or a tool that reaches many, pasted without its prompt.
 fn bare_fan_out(line: &str) -> Option<Prompt<'_>> {
     let command = line.strip_prefix("# ").unwrap_or(line);
+    is_fan_out(command).then(|| Prompt { command, ..Prompt::default() })
+}
+
+/// Whether a command is a loop over hosts, or a tool that reaches many.
+pub fn is_fan_out(command: &str) -> bool {
     let is_loop = command.starts_with("for ") && command.contains("; do ") && command.contains("ssh ");
     let is_tool = ["clush -", "pssh -", "parallel-ssh -"].iter().any(|start| command.starts_with(start))
         || command.starts_with("ansible ") && command.contains(" -a ");
-    (is_loop || is_tool).then(|| Prompt { command, ..Prompt::default() })
+    is_loop || is_tool || command.starts_with("pdsh -")
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::continued;
 use super::fan_out::FanOut;
 use super::header::{self, Header};
 use super::host_names::series;
@@ -10,7 +9,9 @@ use super::prompt::{self, Prompt};
 use super::shell::Variables;
 use super::titles::{self, Meaning, Title};
 use super::turns::{self, Progress};
-use super::{Command, Line, Place, Runtime, Section, Writer, is_stock_name, may_start_command};
+use super::{
+    Command, Line, Place, Runtime, Section, Writer, block, continued, is_stock_name, may_start_command,
+};
 
 /// A section without its output, and the number of lines that open it.
 type Opening<'a> = (usize, Section<'a>);
@@ -89,7 +90,13 @@ impl Session {
         let title = Title::parse(&lines[0].text)?;
         let name = title.name;
         let is_sibling = || self.host.as_deref().is_some_and(|host| series(host) == series(name));
-        (meaning != Meaning::Sibling || is_sibling()).then_some(())?;
+        let meaning = match meaning {
+            Meaning::Sibling if is_sibling() => Meaning::Machine,
+            // Its fellows may be in other messages, which placement sees.
+            Meaning::Sibling if self.last_command.is_none() => Meaning::Unsure,
+            Meaning::Sibling => return None,
+            other => other,
+        };
         // What `hostname` printed is evidence, which placement reads.
         let is_answer =
             |command: &Command| matches!(&command.steps[..], [only] if only.program() == "hostname");
@@ -116,12 +123,15 @@ impl Session {
 
     fn prompted<'a>(&mut self, lines: &[Line<'a>]) -> Option<Opening<'a>> {
         let prompt = prompt::parse(&lines[0].text)?;
-        let (length, text) = continued::whole_command(prompt.command, lines);
+        let (mut length, text) = continued::whole_command(prompt.command, lines);
         let mut command = Command::parse(&text, &mut self.variables);
         command.fan_out = FanOut::of(&text, &command, &self.variables).map(Arc::new);
         if let Some(each) = command.fan_out.as_ref().and_then(|all| all.command_for("each", &self.variables))
         {
             command = Command { fan_out: command.fan_out, place: None, ..each };
+        }
+        if command.fan_out.is_none() && (prompt.certain || command.place.is_some()) {
+            length += block::extend(&mut command, &text, &lines[length..], &mut self.variables);
         }
         command.directory = prompt.directory.map(str::to_owned);
         command.user = prompt.user.map(Into::into);

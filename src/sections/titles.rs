@@ -16,6 +16,8 @@ pub const MAX_TITLE: usize = 120;
 const LABELS: [&str; 4] = ["host", "hostname", "node", "machine"];
 /// Words with which a sentence leads up to a machine's name.
 const LEADS: [&str; 7] = ["on", "from", "and", "is", "server", "checking", "output"];
+/// How a sentence begins that is about the output below it, even without a colon.
+const PRESENTING: [&str; 3] = ["Here is ", "This is ", "Below is "];
 /// Titles that put blocks in order, or name what is in them.
 const NO_NAMES: &str = "after again baseline before begin counters during end final finish first idle initial \
     later now post pre read reads second start stats write writes";
@@ -69,6 +71,9 @@ impl<'t> Title<'t> {
         let agent = text.strip_prefix("Running on ").and_then(|rest| rest.split_once(" in /"));
         let text = match agent {
             Some((name, _)) => &text[.."Running on ".len() + name.len()],
+            None if PRESENTING.iter().any(|start| text.starts_with(start)) => {
+                text.trim_end_matches([':', '.'])
+            }
             None => text.strip_suffix(':').filter(|text| text.starts_with(char::is_alphabetic))?,
         };
         let mut hosts = words(text).filter(|(_, word)| is_host_like(word));
@@ -145,7 +150,7 @@ pub fn find(lines: &[Line]) -> BTreeMap<usize, Meaning> {
             continue;
         } else if title.is_evident() {
             found.insert(at, Meaning::Machine);
-        } else if !title.is_bare() && is_host_like(title.name) {
+        } else if (!title.is_bare() || opens_paragraph(lines, at)) && is_host_like(title.name) {
             found.insert(at, Meaning::Sibling);
         }
         let is_machine = is_host_like(title.name) || title.style == Style::Labelled && !is_topic(title.name);
@@ -165,6 +170,11 @@ pub fn find(lines: &[Line]) -> BTreeMap<usize, Meaning> {
         }
     }
     found
+}
+
+/// Whether a line ends in a colon, and has no text right above it.
+fn opens_paragraph(lines: &[Line], at: usize) -> bool {
+    lines[at].trimmed().ends_with(':') && lines[..at].last().is_none_or(|above| above.trimmed().is_empty())
 }
 
 fn is_letter(name: &str) -> bool {

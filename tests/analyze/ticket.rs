@@ -2,7 +2,9 @@
 
 use gdsdoctor::{Analysis, Format, Input, Report, Verdict};
 
-use crate::support::{analyze, analyze_files, conclusions, run, sample, tar, write};
+use crate::support::{
+    analyze, analyze_files, conclusions, nfs_mount, run, sample, scopes, tar, verdicts, write,
+};
 
 const ON_TCP: &str = "[root@ash-01 ~]# mount | grep corpus\n\
     filer.example.net:/vol/corpus on /mnt/corpus type nfs (rw,vers=3,hard,proto=tcp)\n[root@ash-01 ~]#\n";
@@ -237,4 +239,159 @@ fn a_redacted_copy_keeps_two_machines_of_one_stock_name_apart() {
     let mut verdicts = Vec::from_iter(report.paths.iter().map(|path| path.verdict));
     verdicts.sort();
     assert_eq!(verdicts, [Verdict::Blocked, Verdict::Proven]);
+}
+
+fn mail(day: u8, body: &str) -> String {
+    format!(
+        "From: customer@example.com\nTo: support@example.net\nSubject: Case\nDate: {day} Mar 2026 09:00:00 +0000\n\
+         MIME-Version: 1.0\nContent-Type: text/plain\n\n{body}"
+    )
+}
+
+fn in_mails(first: &str, second: &str) -> Report {
+    analyze_files(&[("a.eml", &mail(2, first)), ("b.eml", &mail(9, second))])
+}
+
+/// A session as a shell shows it when all its commands are pasted at once.
+fn as_block(session: &str, prompt: &str) -> String {
+    let (commands, output): (Vec<&str>, Vec<&str>) =
+        session.lines().partition(|line| line.starts_with(prompt));
+    let commands =
+        Vec::from_iter(commands.iter().map(|line| &line[prompt.len()..]).filter(|line| !line.is_empty()));
+    format!("[ops@jump ~]$ {}\n{}\n[ops@jump ~]$\n", commands.join("\n   "), output.join("\n"))
+}
+
+fn without_prompts(session: &str) -> String {
+    session.lines().filter(|line| !line.contains("root@")).map(|line| format!("{line}\n")).collect()
+}
+
+#[test]
+fn commands_that_are_pasted_at_once_share_their_output() {
+    let listing = "$ kubectl -n ml get pods\nNAME READY STATUS RESTARTS AGE\ntune-0 1/1 Running 0 3d\n";
+    for (session, verdict) in
+        [(without_devices("tune-0"), Verdict::Blocked), (with_nfs("tune-0"), Verdict::Ready)]
+    {
+        let report = analyze(as_block(&(session + listing), "$"));
+        assert_eq!((scopes(&report), report.summary.verdict), (vec!["pod/ml/tune-0"], verdict));
+    }
+    let two_pods = analyze(as_block(&(without_devices("tune-0") + &with_nfs("serve-0")), "$"));
+    assert_eq!(two_pods.summary.verdict, Verdict::Unknown);
+    let on_node = "[root@ash-01 ~]# lsmod | grep nvidia_fs\ncat /proc/cmdline\nnvidia_fs 270336 0\nro quiet\n[root@ash-01 ~]#\n";
+    assert_ne!(analyze(on_node).summary.verdict, Verdict::Blocked);
+}
+
+#[test]
+fn a_proof_that_is_called_old_fixes_nothing() {
+    for caption in ["This is from January:", "Last month it worked:", "Here it is from when it still worked:"]
+    {
+        let report = in_mails(ON_TCP, &format!("Still slow. {caption}\n\n{}", proof()));
+        assert!(report.summary.verdict < Verdict::Ready, "{caption}");
+    }
+    let attaching = |name: &str| {
+        let parts = format!(
+            "multipart/mixed; boundary=b\n\n--b\nContent-Type: text/plain\n\nAttached.\n--b\n\
+             Content-Disposition: attachment; filename={name}\n\n{}--b--\n",
+            proof()
+        );
+        let later = mail(9, "").replace("text/plain\n\n", &parts);
+        analyze_files(&[("a.eml", &mail(2, ON_TCP)), ("b.eml", &later)]).summary.verdict
+    };
+    assert_eq!(attaching("test-2026-01-12.txt"), Verdict::Blocked);
+    assert_eq!(attaching("test-2026-03-08.txt"), Verdict::Proven);
+}
+
+#[test]
+fn another_machine_in_a_later_mail_fixes_nothing() {
+    for title in
+        ["ash-02:", "Here is ash-02.", "Here is our other server, which works. The first is still slow:"]
+    {
+        let report = in_mails(ON_TCP, &format!("{title}\n\n{}", without_prompts(&proof())));
+        assert_eq!((scopes(&report).len(), report.summary.verdict), (2, Verdict::Blocked), "{title}");
+    }
+}
+
+#[test]
+fn each_column_of_a_table_is_under_its_heading() {
+    let (bad, good) = (without_prompts(ON_TCP), without_prompts(&proof()));
+    let report = analyze(format!(
+        "<!DOCTYPE html><html><body><table><tr><th><th>ash-01 (slow)<th>ash-02\
+         <tr><td>mount -t nfs<td><pre>{bad}</pre><td><pre>{good}</pre></table></body></html>"
+    ));
+    assert_eq!(
+        (scopes(&report), report.summary.verdict),
+        (vec!["node/ash-01", "node/ash-02"], Verdict::Blocked)
+    );
+}
+
+#[test]
+fn a_loop_may_print_only_the_number_of_each_host() {
+    let report = analyze(format!(
+        "$ for i in 1 2; do echo \"Node $i\"; ssh ash-0$i mount; done\nNode 1\n{}Node 2\n{}$\n",
+        nfs_mount("/data", "tcp"),
+        nfs_mount("/data", "rdma")
+    ));
+    assert_eq!(scopes(&report), ["node/ash-01", "node/ash-02"]);
+    assert_eq!(verdicts(&report), [Verdict::Blocked, Verdict::Unknown]);
+}
+
+#[test]
+fn a_complaint_needs_no_greeting() {
+    let text = reply(&analyze(format!("Pod ml/tune-0 fails.\n\n{}", proof())));
+    assert!(text.starts_with("GDS diagnosis: UNKNOWN in pod ml/tune-0 "), "{text}");
+    let text = reply(&analyze(mail(2, &format!("gpu07 is slow.\n\n{}", proof()))));
+    assert!(text.starts_with("GDS diagnosis: UNKNOWN on node gpu07 "), "{text}");
+}
+
+#[test]
+fn a_complaint_after_the_proof_gets_a_request_for_a_new_one() {
+    for complaint in ["Still slow.", "Since the upgrade GDS does not work any more."] {
+        let text = reply(&in_mails(&proof(), complaint));
+        assert!(text.starts_with("GDS diagnosis: UNKNOWN on node ash-01 now "), "{text}");
+        assert!(text.contains("sh collect.sh --prove /mnt/corpus"), "{text}");
+    }
+    for content in ["Thanks, it is not slow any more.", "We will write if it fails again."] {
+        assert!(reply(&in_mails(&proof(), content)).starts_with("GDS diagnosis: PROVEN"), "{content}");
+    }
+    assert!(reply(&in_mails("It is slow.", &proof())).starts_with("GDS diagnosis: PROVEN"));
+}
+
+#[test]
+fn a_reply_asks_about_the_pod_that_runs_now() {
+    let listing = "$ kubectl -n ml get pods\nNAME READY STATUS RESTARTS AGE\ntune-2-0 1/1 Running 0 3h\n";
+    let text = reply(&in_mails(&format!("Our pod ml/tune-0 is slow.\n\n{}", proof()), listing));
+    assert!(text.contains("sh collect.sh --pod ml/tune-2-0 "), "{text}");
+}
+
+#[test]
+fn a_tool_that_was_not_found_is_asked_for_with_its_package() {
+    let tried = "[root@ash-01 ~]# gdscheck -p\n-bash: gdscheck: command not found\n[root@ash-01 ~]# mount\n";
+    let text = reply(&analyze(format!("{tried}{}", nfs_mount("/data", "rdma"))));
+    assert!(text.contains("gdscheck -p # first install NVIDIA's gds-tools package"), "{text}");
+}
+
+#[test]
+fn a_daemon_replaces_only_the_pod_of_its_own_node() {
+    let described = |pod: &str, node: &str| {
+        format!(
+            "$ kubectl -n ml get pod {pod} -o yaml\napiVersion: v1\nkind: Pod\nmetadata:\n  name: {pod}\n  namespace: ml\n  \
+             ownerReferences:\n  - kind: DaemonSet\n    name: cache\nspec:\n  nodeName: {node}\n  containers:\n  - name: main\n"
+        )
+    };
+    let stays = |node: &str| {
+        let (old, new) = ("cache-x2lqp", "cache-mm4zt");
+        let rounds =
+            [described(old, "ash-01") + &without_devices(old), described(new, node) + &with_nfs(new)];
+        scopes(&in_rounds(&[&rounds[0], &rounds[1]])).contains(&"pod/ml/cache-x2lqp/main")
+    };
+    assert_eq!((stays("ash-01"), stays("ash-02")), (false, true));
+}
+
+#[test]
+fn a_query_that_the_cluster_refused_makes_no_node() {
+    let manifest = "gdsdoctor-manifest 1\ncluster/namespace-ml.txt\t-\t1\tkubectl get namespace ml -o yaml\n";
+    let refused = "$ kubectl get namespace ml -o yaml\nError from server (Forbidden): namespaces \"ml\" is forbidden\n\
+        $ # exit status 1\n";
+    let files =
+        [("manifest.tsv", manifest), ("cluster/namespace-ml.txt", refused), ("pod.txt", &with_nfs("tune-0"))];
+    assert_eq!(scopes(&analyze_files(&files)), ["pod/ml/tune-0"]);
 }

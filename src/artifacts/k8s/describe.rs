@@ -47,7 +47,10 @@ fn read_pod(lines: &[&Line], out: &mut Reader) -> Workload {
             "Name" => pod.name = out.seen(head, value.to_owned()).value,
             "Namespace" => pod.namespace = Some(value.to_owned()),
             "Node" => pod.node = value.split_once('/').map(|(name, _)| out.seen(head, name.to_owned())),
-            "Controlled By" => pod.owner = value.split_once('/').map(|(_, name)| name.to_owned()),
+            "Controlled By" => {
+                pod.owner = value.split_once('/').map(|(_, name)| name.to_owned());
+                pod.is_daemon = value.starts_with("DaemonSet/");
+            }
             "Labels" | "Annotations" => {
                 for line in std::iter::once(&head).chain(body) {
                     let item = line.trimmed().trim_start_matches(key).trim_start_matches(':').trim();

@@ -34,6 +34,10 @@ pub fn read(object: &Node, kind: &str, whole: bool, citer: &mut Citer) {
             name: role.map_or(name.to_owned(), |role: &str| format!("{name}-{}", role.to_lowercase())),
             uid: object.string("metadata.uid").filter(|_| is_rendered),
             owner: object.list("metadata.ownerReferences").first().and_then(|owner| owner.string("name")),
+            is_daemon: object
+                .list("metadata.ownerReferences")
+                .iter()
+                .any(|owner| owner.text("kind") == Some("DaemonSet")),
             node: citer.string(spec, "nodeName"),
             scc: annotation("openshift.io/scc").map(|node| citer.seen(node, node.value().to_owned())),
             required_scc: annotation("openshift.io/required-scc")

@@ -23,6 +23,9 @@ pub struct Workload {
     pub uid: Option<String>,
     /// The controller that made it. Its replicas share this.
     pub owner: Option<String>,
+    /// Whether that controller is a DaemonSet, which keeps one pod on each node.
+    #[serde(skip)]
+    pub is_daemon: bool,
     pub node: Option<Seen<String>>,
     pub engine: Option<Seen<Engine>>,
     /// Whether kubelet has got as far as its containers, and so has mounted its volumes.

@@ -6,6 +6,8 @@ const MAX_QUOTES: usize = 16;
 const MAX_CELL: usize = 80;
 /// No row of a command's output is longer. The bound keeps nested tables linear.
 const MAX_ROW: usize = 1024;
+/// Nobody sets more outputs side by side.
+const MAX_COLUMNS: usize = 16;
 
 /// The text of a document so far.
 #[derive(Default)]
@@ -14,6 +16,8 @@ pub struct Flow {
     quotes: usize,
     /// For each open row of a table, where its cells begin in `text`.
     rows: Vec<Vec<usize>>,
+    /// The first row of the latest table, if that has only short cells.
+    headings: Option<Vec<String>>,
 }
 
 impl Flow {
@@ -51,6 +55,12 @@ impl Flow {
         self.quotes = self.quotes.saturating_sub(1);
     }
 
+    /// Starts a table.
+    pub fn open_table(&mut self) {
+        self.end_line();
+        self.headings = None;
+    }
+
     /// Starts a row of a table.
     pub fn open_row(&mut self) {
         self.end_line();
@@ -70,11 +80,20 @@ impl Flow {
     pub fn close_row(&mut self) {
         self.end_line();
         let Some(mut bounds) = self.rows.pop() else { return };
-        let Some(start) = bounds.first().copied().filter(|start| self.text.len() - start <= MAX_ROW) else {
-            return;
-        };
+        let Some(start) = bounds.first().copied() else { return };
         bounds.push(self.text.len());
+        if self.title_cells(&bounds) || self.text.len() - start > MAX_ROW {
+            self.headings.get_or_insert_default();
+            return;
+        }
         let marks = self.quote_marks();
+        self.headings.get_or_insert_with(|| {
+            let cells = bounds.array_windows().map(|[start, end]| self.text[*start..*end].trim());
+            let heading = |cell: &str| {
+                if is_column(cell) { cell.trim_start_matches(['>', ' ']) } else { "" }.to_owned()
+            };
+            cells.map(heading).collect()
+        });
         let cells = bounds.array_windows().map(|[start, end]| self.text[*start..*end].trim_end());
         let cells: Vec<&str> = cells
             .filter(|cell| *cell != marks.trim_end() && !cell.is_empty())
@@ -90,6 +109,33 @@ impl Flow {
         self.text.truncate(start);
         self.push(&line);
         self.end_line();
+    }
+
+    /// Puts its column's heading above each cell that holds output, where several stand side by side. They
+    /// follow each other in the text, and the headings may be the names of machines. Returns whether it did.
+    fn title_cells(&mut self, bounds: &[usize]) -> bool {
+        // Each title moves the text after it, so only a narrow table gets them.
+        let Some(headings) =
+            self.headings.take_if(|all| all.len() + 1 == bounds.len() && all.len() <= MAX_COLUMNS)
+        else {
+            return false;
+        };
+        let cells = bounds.array_windows().zip(&headings).filter(|([start, end], heading)| {
+            !heading.is_empty() && !is_column(self.text[*start..*end].trim_end())
+        });
+        let titles = Vec::from_iter(cells.map(|([start, _], heading)| (*start, heading)));
+        let are_several = titles.len() > 1;
+        let marks = self.quote_marks();
+        for (start, heading) in titles.into_iter().rev().filter(|_| are_several) {
+            // A name is set off as a script would, and a description reads as a caption.
+            let title = match heading.trim_end_matches(':') {
+                name if name.contains(|c: char| c.is_ascii_digit()) => format!("== {name} =="),
+                description => format!("{description}:"),
+            };
+            self.text.insert_str(start, &format!("{marks}\n{marks}{title}\n"));
+        }
+        self.headings = Some(headings);
+        are_several
     }
 
     /// The whole text.

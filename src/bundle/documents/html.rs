@@ -110,6 +110,7 @@ impl Layout {
             "br" => self.flow.push("\n"),
             "img" => self.has_screenshot |= embeds_screenshot(&attribute("src")),
             "blockquote" if is_pushed => self.flow.open_quote(),
+            "table" => self.flow.open_table(),
             "tr" if is_pushed => self.flow.open_row(),
             "td" | "th" => self.flow.open_cell(),
             _ if is_among(BLOCKS, &name) => self.flow.end_line(),

@@ -161,6 +161,7 @@ impl Text {
                 self.spaces += count;
                 self.flow.push(&" ".repeat(count));
             }
+            "tbl" | "table" => self.flow.open_table(),
             "tr" | "table-row" => self.flow.open_row(),
             "tc" | "table-cell" => self.flow.open_cell(),
             _ => {}

@@ -51,8 +51,7 @@ pub fn render(report: &Report) -> String {
         Step::Nothing
             if question.map_or(report.summary.verdict, |question| question.verdict) == Verdict::Proven =>
         {
-            let rest =
-                "What you sent calls for no change. If a job is still slow or fails, send us its cufile.log.";
+            let rest = "What you sent calls for no change. If a job is still slow or fails, send us the cufile.log of that run.";
             parts.push(Part::new(Need::Essential, rest));
         }
         Step::Nothing => {

@@ -1,6 +1,7 @@
 //! The step of a reply that asks for evidence: once, for everything, and by the collector where it can.
 
 use super::draft::{Need, Part};
+use crate::artifacts::host::CommandFailure;
 use crate::model::{Collection, Missing, Report, fold_scopes};
 use crate::report::view::View;
 
@@ -66,12 +67,23 @@ fn pasted(view: &View, is_wanted: impl Fn(&Missing) -> bool, need: Need) -> Vec<
             } else {
                 String::new()
             };
-            let hint = if missing.artifact == "cufile-log" { "  # where the application ran" } else { "" };
+            let hint = hint_for(missing);
             let part = Part::continuing(need, place).with_commands(&format!("{}{hint}", missing.command));
             parts.push(if at == 0 { part.heading() } else { part });
         }
     }
     parts
+}
+
+/// A comment for the end of a command that may not work as it stands.
+fn hint_for(missing: &Missing) -> &'static str {
+    let was_not_found =
+        missing.tried.as_ref().is_some_and(|tried| tried.ends_with(CommandFailure::NotFound.describe()));
+    match &missing.artifact[..] {
+        "cufile-log" => "  # where the application ran",
+        "gdscheck" if was_not_found => "  # first install NVIDIA's gds-tools package",
+        _ => "",
+    }
 }
 
 fn admins<'a>(scopes: impl Iterator<Item = &'a str> + Clone) -> &'static str {
