@@ -2,10 +2,12 @@
 //!
 //! One Aho-Corasick automaton for them all takes milliseconds to build, and each of its steps waits
 //! for a load from a table of megabytes. Its vectorised search is fast only for a few dozen words.
-//! So only the short literals go to that. A long one covers several whole windows of [`GRAM`] bytes
+//! So only the short literals go to that, and only in a large text: in a line, setting it up costs more than
+//! testing each byte against a table. A long one covers several whole windows of [`GRAM`] bytes
 //! wherever it stands, and is found by testing every `STRIDE`th window against a small table.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 use memchr::{memchr, memrchr};
@@ -22,27 +24,30 @@ const FINGERPRINT: usize = 4;
 
 /// A wider stride is faster on a large text, and leaves more literals to the search for the short ones.
 pub struct Literals<const STRIDE: usize = 4> {
-    texts: Vec<String>,
+    /// All literals end to end, and the place of each in that.
+    joined: String,
+    places: Vec<Range<usize>>,
     /// A bit for each slot in which a window of `grams` falls.
     used: Box<[u64; SLOTS / 64]>,
     /// `STRIDE` consecutive windows of each long literal, sorted by their buckets.
     grams: Vec<Gram>,
     /// Where each bucket starts in `grams`, and then where the last one ends.
-    buckets: Vec<usize>,
-    short: Vec<Group>,
+    buckets: Vec<u32>,
+    /// The other literals, sorted by their texts.
+    short: Vec<usize>,
+    /// For each byte, the first four places in a short literal at which it can stand, in eight classes of
+    /// literal: a byte for each place, and in that a bit for each class. Past its end a literal takes any byte.
+    starts: [u32; 256],
+    /// The searches of a large text for the short literals.
+    groups: OnceLock<Vec<AhoCorasick>>,
 }
 
 /// One window of a long literal.
+#[derive(Clone, Copy, Default)]
 struct Gram {
     bytes: u64,
-    literal: usize,
-    offset: usize,
-}
-
-/// Some short literals, by their indices, and the search for any of them.
-struct Group {
-    literals: Vec<usize>,
-    search: AhoCorasick,
+    literal: u32,
+    offset: u32,
 }
 
 /// Where one literal, by its index, starts.
@@ -56,64 +61,112 @@ fn bucket(window: u64) -> usize {
     slot(window) % BUCKETS
 }
 
+/// Some windows in the order of their buckets, and where each bucket starts among them.
+fn by_bucket(grams: &[Gram]) -> (Vec<Gram>, Vec<u32>) {
+    let mut starts = vec![0; BUCKETS + 1];
+    grams.iter().for_each(|gram| starts[bucket(gram.bytes)] += 1);
+    (0..BUCKETS).for_each(|at| starts[at + 1] += starts[at]);
+    // Each entry is now the end of its bucket, and filling the bucket from there leaves it at the start.
+    let mut sorted = vec![Gram::default(); grams.len()];
+    for gram in grams {
+        let start = &mut starts[bucket(gram.bytes)];
+        *start -= 1;
+        sorted[*start as usize] = *gram;
+    }
+    (sorted, starts)
+}
+
 impl<const STRIDE: usize> Literals<STRIDE> {
     /// The least length at which a literal holds a whole window, wherever the windows start.
     pub const LONG: usize = GRAM + STRIDE - 1;
 
-    pub fn new(texts: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let texts: Vec<String> = texts.into_iter().map(Into::into).collect();
+    pub fn new(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let (mut joined, mut places) = (String::new(), Vec::new());
+        for text in texts {
+            places.push(joined.len()..joined.len() + text.as_ref().len());
+            joined += text.as_ref();
+        }
+        let text = |at: usize| &joined.as_bytes()[places[at].clone()];
         // So few that one vectorised search takes them all are found in one pass, and not in two.
         let (long, mut short): (Vec<_>, Vec<_>) =
-            (0..texts.len()).partition(|at| texts.len() > GROUP && texts[*at].len() >= Self::LONG);
+            (0..places.len()).partition(|at| places.len() > GROUP && text(*at).len() >= Self::LONG);
         let (mut used, mut grams) = (Box::new([0; SLOTS / 64]), Vec::with_capacity(long.len() * STRIDE));
         for literal in long {
             // Messages begin alike, as with `Failed to`, so the windows are taken from the middle.
-            let first = (texts[literal].len() - Self::LONG) / 2;
-            for (offset, window) in
-                texts[literal].as_bytes().array_windows().enumerate().skip(first).take(STRIDE)
-            {
+            let first = (text(literal).len() - Self::LONG) / 2;
+            for (offset, window) in (first..first + STRIDE).zip(text(literal)[first..].array_windows()) {
                 let bytes = u64::from_le_bytes(*window);
                 used[slot(bytes) / 64] |= 1 << (slot(bytes) % 64);
-                grams.push(Gram { bytes, literal, offset });
+                grams.push(Gram { bytes, literal: literal as u32, offset: offset as u32 });
             }
         }
-        grams.sort_unstable_by_key(|gram| bucket(gram.bytes));
-        let mut buckets = vec![0; BUCKETS + 1];
-        grams.iter().for_each(|gram| buckets[bucket(gram.bytes) + 1] += 1);
-        (0..BUCKETS).for_each(|at| buckets[at + 1] += buckets[at]);
-        // A group is searched for by as many bytes as its shortest literal has. One literal of three
-        // would make the search for all its fellows three times slower, so those are kept apart.
-        short.sort_by_key(|at| texts[*at].len());
-        let (tiny, others) = short.split_at(short.partition_point(|at| texts[*at].len() < FINGERPRINT));
-        let short = tiny
-            .chunks(GROUP)
-            .chain(others.chunks(GROUP))
-            .map(|literals| Group::new(literals, &texts))
-            .collect();
-        Literals { texts, used, grams, buckets, short }
+        let (grams, buckets) = by_bucket(&grams);
+        short.sort_by_key(|at| text(*at));
+        let mut starts = [0; 256];
+        for (rank, literal) in short.iter().enumerate() {
+            for place in 0..FINGERPRINT {
+                let bytes =
+                    text(*literal).get(place).map_or(0..=255, |byte| usize::from(*byte)..=usize::from(*byte));
+                starts[bytes].iter_mut().for_each(|bits| *bits |= 1 << (8 * place + rank * 8 / short.len()));
+            }
+        }
+        Literals { joined, places, used, grams, buckets, short, starts, groups: OnceLock::new() }
+    }
+
+    fn text(&self, literal: usize) -> &[u8] {
+        &self.joined.as_bytes()[self.places[literal].clone()]
     }
 
     /// The index and the place of each occurrence, overlapping or not, in the order that they end.
     pub fn find(&self, line: &str) -> Vec<(usize, Range<usize>)> {
         let (bytes, mut found) = (line.as_bytes(), Vec::new());
         let mut add = |(literal, start): Occurrence| {
-            found.push((literal, start..start + self.texts[literal].len()));
+            found.push((literal, start..start + self.places[literal].len()));
         };
         let mut from = 0;
         while let Some(at) = self.next_window(bytes, from) {
             self.long_at(bytes, at).for_each(&mut add);
             from = at + STRIDE;
         }
-        for group in &self.short {
-            let mut from = 0;
-            while let Some(start) = group.next(bytes, from) {
-                let here = group.literals.iter().map(|literal| (*literal, start));
-                here.filter(|occurrence| self.stands(bytes, *occurrence)).for_each(&mut add);
-                from = start + 1;
+        // Each byte of this has the classes that the text so far fits up to that place.
+        let mut fitting = 0u32;
+        for (at, byte) in bytes.iter().enumerate() {
+            fitting = (fitting << 8 | 0xff) & self.starts[usize::from(*byte)];
+            if fitting >> 24 != 0 {
+                self.short_at(bytes, at + 1 - FINGERPRINT).for_each(&mut add);
+            }
+        }
+        for start in bytes.len().saturating_sub(FINGERPRINT - 1)..bytes.len() {
+            if fitting >> (8 * (bytes.len() - 1 - start)) & 0xff != 0 {
+                self.short_at(bytes, start).for_each(&mut add);
             }
         }
         found.sort_unstable_by_key(|(index, place)| (place.end, place.start, *index));
         found
+    }
+
+    /// The short literals that start at `at`.
+    fn short_at(&self, bytes: &[u8], at: usize) -> impl Iterator<Item = Occurrence> {
+        let first = self.short.partition_point(move |literal| self.text(*literal).first() < bytes.get(at));
+        let alike = self.short[first..]
+            .iter()
+            .take_while(move |literal| self.text(**literal).first() == bytes.get(at));
+        alike.map(move |literal| (*literal, at)).filter(move |occurrence| self.stands(bytes, *occurrence))
+    }
+
+    /// A group is searched for by as many bytes as its shortest literal has. One literal of three
+    /// would make the search for all its fellows three times slower, so those are kept apart.
+    fn grouped(&self) -> Vec<AhoCorasick> {
+        let mut short = Vec::from_iter(self.short.iter().map(|literal| self.text(*literal)));
+        short.sort_by_key(|text| text.len());
+        let (tiny, others) = short.split_at(short.partition_point(|text| text.len() < FINGERPRINT));
+        // The vectorised search does the work, so the automaton behind it is the quickest to build.
+        let mut builder = AhoCorasick::builder();
+        builder.match_kind(MatchKind::LeftmostFirst).kind(Some(AhoCorasickKind::NoncontiguousNFA));
+        let groups = tiny.chunks(GROUP).chain(others.chunks(GROUP));
+        groups
+            .map(|texts| builder.build(texts).expect("a few short literals are within every limit"))
+            .collect()
     }
 
     /// The lines that hold any literal, in order and with their line feeds. No literal may span lines.
@@ -129,10 +182,11 @@ impl<const STRIDE: usize> Literals<STRIDE> {
         while let Some(at) = self.next_window(bytes, from) {
             from = if self.long_at(bytes, at).next().is_some() { add_line(at) } else { at + STRIDE };
         }
-        for group in &self.short {
+        for group in self.groups.get_or_init(|| self.grouped()) {
             let mut from = 0;
-            while let Some(at) = group.next(bytes, from) {
-                from = add_line(at);
+            while let Some(found) = group.find(Input::new(bytes).range(from..)).filter(|_| from < bytes.len())
+            {
+                from = add_line(found.start());
             }
         }
         lines.sort_by_key(|line| line.start);
@@ -168,33 +222,17 @@ impl<const STRIDE: usize> Literals<STRIDE> {
     /// The long literals that have one of their windows at `at`.
     fn long_at(&self, bytes: &[u8], at: usize) -> impl Iterator<Item = Occurrence> {
         let window = bytes[at..].first_chunk().map_or(0, |gram| u64::from_le_bytes(*gram));
-        let alike = self.grams[self.buckets[bucket(window)]..self.buckets[bucket(window) + 1]].iter();
+        let alike = self.grams
+            [self.buckets[bucket(window)] as usize..self.buckets[bucket(window) + 1] as usize]
+            .iter();
         alike
             .filter(move |gram| gram.bytes == window)
-            .filter_map(move |gram| Some((gram.literal, at.checked_sub(gram.offset)?)))
+            .filter_map(move |gram| Some((gram.literal as usize, at.checked_sub(gram.offset as usize)?)))
             .filter(move |occurrence| self.stands(bytes, *occurrence))
     }
 
     fn stands(&self, bytes: &[u8], (literal, start): Occurrence) -> bool {
-        bytes[start..].starts_with(self.texts[literal].as_bytes())
-    }
-}
-
-impl Group {
-    fn new(literals: &[usize], texts: &[String]) -> Group {
-        // The vectorised search does the work, so the automaton behind it is the quickest to build.
-        let search = AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostFirst)
-            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-            .build(literals.iter().map(|at| &texts[*at]))
-            .expect("a few short literals are within every limit");
-        Group { literals: literals.to_vec(), search }
-    }
-
-    /// Where the first of its literals from `from` on starts.
-    fn next(&self, bytes: &[u8], from: usize) -> Option<usize> {
-        let rest = (from < bytes.len()).then(|| Input::new(bytes).range(from..))?;
-        self.search.find(rest).map(|found| found.start())
+        bytes[start..].starts_with(self.text(literal))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The list of formats, and the dispatch of a file's sections to their parsers.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::literals::Literals;
@@ -130,6 +131,11 @@ pub fn info_of(kind: ArtifactKind) -> Option<&'static Info> {
 /// Whether a line holds any format's marker.
 pub(super) fn has_marker(line: &str) -> bool {
     !MARKERS.0.find(line).is_empty()
+}
+
+/// The lines of some text that hold any format's marker.
+pub(super) fn marked_lines(bytes: &[u8]) -> Vec<Range<usize>> {
+    MARKERS.0.lines_in(bytes)
 }
 
 /// Runs the parser of each format that the section may hold. Logs are read apart.

@@ -11,7 +11,7 @@ const MAX_OPENING: usize = 4096;
 /// Reads a whole file. Each message of a thread is a sitting of its own, whose last output does not
 /// run on into the next.
 pub fn read_text(text: &str, out: &mut Reader) {
-    for (letter, lines) in sections::letters(sections::lines(text, 0)) {
+    for (letter, lines) in sections::letters(log::lines_of_use(text, 0, out.messages)) {
         concern::read(letter, &lines, out);
         let captioned = sections::captioned_parts(letter, lines);
         if let Some(line) = captioned.example {
@@ -33,7 +33,7 @@ pub struct Transcript {
 impl Transcript {
     /// Reads the part of the file that follows `lines_before` lines.
     pub fn read(&mut self, text: &str, lines_before: u64, ending: Ending, out: &mut Reader) {
-        self.read_lines(sections::lines(text, lines_before), ending, out);
+        self.read_lines(log::lines_of_use(text, lines_before, out.messages), ending, out);
     }
 
     fn read_lines(&mut self, lines: Vec<Line>, ending: Ending, out: &mut Reader) {

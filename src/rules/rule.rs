@@ -22,8 +22,8 @@ pub struct Rule {
     pub(super) is_fed_decisively: bool,
     pub(super) path: String,
     text: Cow<'static, str>,
-    /// Its clauses and lists, each compiled when it is first needed. Most rules stop at their first clause.
-    compiled: BTreeMap<String, OnceLock<Expression<'static, 'static>>>,
+    /// Its [`Rule::expressions`], each compiled when it is first needed. Most rules stop at their first clause.
+    compiled: Vec<OnceLock<Box<Expression<'static, 'static>>>>,
 }
 
 /// What a rule does with a message that it declares.
@@ -67,7 +67,7 @@ impl Rule {
             text,
             compiled,
         };
-        rule.compiled = rule.expressions().map(|text| (text.clone(), OnceLock::new())).collect();
+        rule.compiled = rule.expressions().map(|_| OnceLock::new()).collect();
         rule
     }
 
@@ -137,13 +137,13 @@ impl Rule {
 
     /// Evaluates one of its expressions, or a clause of a catalogued message that feeds it.
     pub fn evaluate(&self, clause: &str, context: Value) -> Result<Value, minijinja::Error> {
-        let kept = self.compiled.get(clause);
+        let kept = self.expressions().position(|own| own == clause).map(|at| &self.compiled[at]);
         if let Some(expression) = kept.and_then(OnceLock::get) {
             return expression.eval(context);
         }
         let expression = ENVIRONMENT.compile_expression_owned(clause.to_owned())?;
         match kept {
-            Some(kept) => kept.get_or_init(|| expression).eval(context),
+            Some(kept) => kept.get_or_init(|| Box::new(expression)).eval(context),
             None => expression.eval(context),
         }
     }

@@ -196,9 +196,9 @@ fn explained_by(
     let mut found = BTreeSet::new();
     let mut pending: Vec<&String> = rule.file.explains.iter().collect();
     while let Some(id) = pending.pop() {
-        if *id != rule.file.id && found.insert(id.clone()) {
+        if *id != rule.file.id && found.insert(id) {
             pending.extend(all.get(id).into_iter().flat_map(|next| &next.file.explains));
         }
     }
-    Ok(found)
+    Ok(found.into_iter().cloned().collect())
 }

@@ -19,7 +19,7 @@ const STOCK: &str = "localhost ubuntu ubuntu-server ubuntuserver debian centos r
 const MAX_MEMBERS: usize = 4096;
 
 pub fn is_host_character(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "-._".contains(c)
+    c.is_ascii_alphanumeric() || matches!(c, '-' | '.' | '_')
 }
 
 /// Whether many machines have this name, so that it tells none from another.

@@ -210,9 +210,8 @@ fn heading(lines: &[Line], at: usize) -> Option<Heading> {
 fn has_field(text: &str, names: &str) -> bool {
     let start = text.trim_start_matches('*');
     let start = &start[..start.floor_char_boundary(MAX_FIELD)];
-    start
-        .split_once([':', '：'])
-        .is_some_and(|(field, _)| names.split(',').any(|name| name == field.trim_end()))
+    let Some((field, _)) = start.split_once([':', '：']) else { return false };
+    names.contains(field.trim_end()) && names.split(',').any(|name| name == field.trim_end())
 }
 
 /// Whether a line has the shape of `Customer, Nov 3, 2026, 09:12 UTC`, as portals head a comment. A

@@ -43,7 +43,7 @@ pub use opening::opening_length;
 pub use prefix::{Unwrapper, Writer, after_prefixes, peel_alone};
 pub use prompt::{may_start_command, parse as parse_prompt};
 pub use remote::{Place, PodRef, Runtime};
-pub use repair::{lines, numbered_lines};
+pub use repair::{lines, numbered_lines, some_lines};
 pub use results::{Outcome, host_result};
 pub use sources::place_of;
 pub use split::{Ending, Splitter, split};

@@ -10,6 +10,8 @@ use nom::combinator::{eof, opt, recognize, verify};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
 
+use super::host_names::is_host_character;
+
 /// Programs whose name makes a line a command even behind a doubtful prompt, or behind none.
 const PROGRAMS: &str = "apptainer apt cat df dkms dmesg dnf docker dpkg echo elbencho enroot env ethtool \
     export findmnt fio gds_stats gdscheck gdscheck.py gdsio gdsio_verify grep ibdev2netdev ibstat \
@@ -33,16 +35,18 @@ pub fn parse(line: &str) -> Option<Prompt<'_>> {
     let line = line.trim();
     // A virtual environment puts its name in front.
     let venv = delimited(char('('), name, (char(')'), space1));
-    let found =
-        preceded(opt(venv), alt((bracketed, user_at_host, named_shell, host_alone, sigil))).parse(line);
-    match found {
-        Ok((command, prompt)) => Some(Prompt { command: command.trim(), certain: true, ..prompt }),
-        Err(_) => doubtful(line).or_else(|| bare_fan_out(line)),
+    let mut prompt = preceded(opt(venv), alt((bracketed, user_at_host, named_shell, host_alone, sigil)));
+    // Every line is asked several times over, and few have any sign that a prompt ends in.
+    let has_sign =
+        line.bytes().fold(false, |seen, byte| seen | matches!(byte, b'$' | b'#' | b'@' | b'>' | 0xe2));
+    match has_sign.then(|| prompt.parse(line)) {
+        Some(Ok((command, prompt))) => Some(Prompt { command: command.trim(), certain: true, ..prompt }),
+        _ => doubtful(line).or_else(|| bare_fan_out(line)),
     }
 }
 
 fn name(text: &str) -> IResult<&str, &str> {
-    take_while1(|c: char| c.is_ascii_alphanumeric() || "-._".contains(c))(text)
+    take_while1(is_host_character)(text)
 }
 
 fn end(text: &str) -> IResult<&str, &str> {

@@ -17,10 +17,16 @@ const ENTITIES: [(&str, &str); 8] = [
 
 /// Splits a text into repaired lines. `lines_before` lines of its file come before it.
 pub fn lines(text: &str, lines_before: u64) -> Vec<Line<'_>> {
+    some_lines(text, lines_before, |_| true)
+}
+
+/// The same for only the lines whose index passes a test, which the last line's must.
+pub fn some_lines(text: &str, lines_before: u64, is_wanted: impl Fn(usize) -> bool) -> Vec<Line<'_>> {
     let separator = if text.trim_end().contains('\n') || !text.contains('\r') { '\n' } else { '\r' };
-    let pieces = text.split_terminator(separator).map(|piece| piece.trim_end_matches('\r'));
-    let mut lines: Vec<Line> =
-        (lines_before + 1..).zip(pieces).map(|(n, piece)| Line::new(n, piece)).collect();
+    let pieces = text.split_terminator(separator).enumerate().filter(|(at, _)| is_wanted(*at));
+    let mut lines: Vec<Line> = pieces
+        .map(|(at, piece)| Line::new(lines_before + 1 + at as u64, piece.trim_end_matches('\r')))
+        .collect();
     if let Some(last) = lines.last_mut() {
         last.unterminated = !text.ends_with(['\n', '\r']);
     }

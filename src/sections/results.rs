@@ -33,7 +33,8 @@ fn outcome_of(word: &str) -> Option<Outcome> {
 
 /// `HOST | CHANGED | rc=0 >>` and `HOST | UNREACHABLE! => {`.
 fn ad_hoc(text: &str) -> Option<(&str, Outcome)> {
-    let (host, rest) = text.split_once(" | ")?;
+    let bar = memchr::memchr(b'|', text.as_bytes())?;
+    let (host, rest) = (text[..bar].strip_suffix(' ')?, text[bar..].strip_prefix("| ")?);
     let is_result =
         rest.contains("rc=") || rest.contains(" =>") || rest.contains('!') || rest.ends_with(">>");
     Some((host, outcome_of(rest).filter(|_| is_result)?))

@@ -133,7 +133,12 @@ impl Seam<'_> {
 /// The glue for a seam before a mount's options, as a long source or target brings about.
 fn in_mount_head(open: &str, next: &str) -> Option<&'static str> {
     let has_options = next.contains(',') || next.contains("(r");
-    if !has_options || reaches_mount_options(open) || reaches_mount_options(next) {
+    let has_mode = || ["rw", "ro", "(r"].iter().any(|mode| open.contains(mode) || next.contains(mode));
+    if !has_options
+        || !(has_mode() || open.ends_with(['r', '(']))
+        || reaches_mount_options(open)
+        || reaches_mount_options(next)
+    {
         return None;
     }
     ["", " "].into_iter().find(|glue| reaches_mount_options(&format!("{open}{glue}{next}")))

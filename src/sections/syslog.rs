@@ -17,6 +17,14 @@ pub struct SyslogPrefix<'a> {
     pub message: &'a str,
 }
 
+impl<'a> SyslogPrefix<'a> {
+    /// Its stamp without the seconds.
+    pub fn up_to_minute(&self) -> &'a str {
+        let first_colon = self.stamp.bytes().position(|byte| byte == b':');
+        first_colon.and_then(|at| self.stamp.get(..at + ":00".len())).unwrap_or(self.stamp)
+    }
+}
+
 fn iso_stamp(text: &str) -> IResult<&str, &str> {
     let time = take_while1(|c: char| c.is_ascii_digit() || ":.+-Z".contains(c));
     recognize((digit1, char('-'), digit1, char('-'), digit1, char('T'), time)).parse(text)
@@ -28,7 +36,7 @@ pub fn syslog_prefix(text: &str) -> Option<SyslogPrefix<'_>> {
     let stamp = alt((iso_stamp, recognize((month, space1, digit1, space1, clock))));
     let host = delimited(char(' '), take_while1(is_host_character), space1);
     let pid = terminated(opt(delimited(char('['), digit1, char(']'))), (char(':'), opt(char(' '))));
-    let program = take_till1(|c| " [:".contains(c));
+    let program = take_till1(|c| matches!(c, ' ' | '[' | ':'));
     let (message, (stamp, host, program, pid)) = (stamp, host, program, pid).parse(text).ok()?;
     // Behind a collector's stamp, `Logging level: info` has this shape too.
     let is_evident = program == "kernel" || pid.is_some() || !is_collectors(stamp);

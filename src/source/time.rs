@@ -25,6 +25,11 @@ impl Timestamp {
         Timestamp(UNIX_EPOCH_DAY * MILLIS_PER_DAY).plus_millis(seconds.saturating_mul(1000))
     }
 
+    /// A number that all times of one minute share.
+    pub fn minute(self) -> i64 {
+        self.0 / 60_000
+    }
+
     pub fn plus_millis(self, millis: i64) -> Timestamp {
         Timestamp(self.0.saturating_add(millis))
     }

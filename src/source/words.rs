@@ -2,5 +2,5 @@
 
 /// Whether `word`, in any case, is in a list whose words are parted by single spaces.
 pub fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    list.as_bytes().split(|byte| *byte == b' ').any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }

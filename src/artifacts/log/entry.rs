@@ -68,7 +68,8 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     pub fn parse(line: &'a str) -> Entry<'a> {
         let line = line.trim();
-        cufile(line)
+        as_printed(line)
+            .or_else(|| cufile(line))
             .or_else(|| kernel(line))
             .or_else(|| kernel(after_grep_prefix(line)?))
             .unwrap_or(Entry { message: line, ..Entry::default() })
@@ -82,18 +83,14 @@ fn clock(text: &str) -> IResult<&str, (u8, u8, u8)> {
 /// `DD-MM-YYYY HH:MM:SS:ms`, where the milliseconds are not padded.
 fn cufile_time(text: &str) -> IResult<&str, Option<Timestamp>> {
     let date = (terminated(u8, char('-')), terminated(u8, char('-')), terminated(u16, space1));
-    let (rest, ((day, month, year), clock)) = match padded_date_and_clock(text) {
-        Some(read) => read,
-        None => (date, clock).parse(text)?,
-    };
+    let (rest, ((day, month, year), clock)) = (date, clock).parse(text)?;
     let (rest, millis) = delimited(char(':'), u16, space0).parse(rest)?;
     Ok((rest, Timestamp::new((year, month, day), clock).map(|time| time.plus_millis(millis.into()))))
 }
 
 type DateAndClock = ((u8, u8, u16), (u8, u8, u8));
 
-/// The start of [`cufile_time`] exactly as cuFile prints it. Read by position, it takes a tenth of the
-/// time, which counts in a TRACE log.
+/// The start of [`cufile_time`] exactly as cuFile prints it, read by position.
 fn padded_date_and_clock(text: &str) -> Option<(&str, DateAndClock)> {
     let stamp: &[u8; 20] = text.as_bytes().first_chunk()?;
     let pair = |at: usize| {
@@ -113,6 +110,42 @@ fn pid(text: &str) -> IResult<&str, Option<u32>> {
 fn source_tag(text: &str) -> IResult<&str, &str> {
     let name = take_while1(|c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_');
     terminated(name, (char(':'), digit1, space1)).parse(text)
+}
+
+/// A line of cuFile's with nothing changed in its header. It is what [`cufile`] would give, in a third of the time.
+fn as_printed(line: &str) -> Option<Entry<'_>> {
+    let (rest, ((day, month, year), clock)) = padded_date_and_clock(line)?;
+    let (rest, millis) = leading_number(&rest[1..])?;
+    let (rest, pid) = leading_number(rest.strip_prefix(" [pid=")?)?;
+    let rest = after(rest, |byte| byte != b']').strip_prefix("] ")?;
+    let after_level = after(rest, |byte| byte.is_ascii_uppercase());
+    let level = Level::parse(&rest[..rest.len() - after_level.len()])?;
+    let tag = after(after_level.strip_prefix(' ')?, |byte| byte == b' ');
+    let after_name = after(tag, |byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_');
+    let (rest, _) = leading_number(after_name.strip_prefix(':').filter(|_| after_name.len() < tag.len())?)?;
+    Some(Entry {
+        source: Some(LogSource::Cufile),
+        time: Some(
+            Timestamp::new((year, month, day), clock)?.plus_millis(u16::try_from(millis).ok()?.into()),
+        ),
+        uptime: None,
+        pid: Some(pid),
+        level: Some(level),
+        message: after(rest.strip_prefix(' ')?, |byte| byte == b' ' || byte == b'\t'),
+    })
+}
+
+/// The rest of a text after the bytes that pass a test, which must treat all but ASCII alike.
+fn after(text: &str, test: impl Fn(u8) -> bool) -> &str {
+    &text[text.bytes().position(|byte| !test(byte)).unwrap_or(text.len())..]
+}
+
+/// The rest of a text after a number of up to nine digits, and that number.
+fn leading_number(text: &str) -> Option<(&str, u32)> {
+    let rest = after(text, |byte| byte.is_ascii_digit());
+    let digits =
+        Some(&text.as_bytes()[..text.len() - rest.len()]).filter(|digits| (1..10).contains(&digits.len()))?;
+    Some((rest, digits.iter().fold(0, |number, digit| number * 10 + u32::from(digit - b'0'))))
 }
 
 fn cufile(line: &str) -> Option<Entry<'_>> {
@@ -235,6 +268,15 @@ mod tests {
     fn milliseconds_are_numbers() {
         let time = |ms| Entry::parse(&format!(" 02-03-2026 11:04:27:{ms} [pid=3 tid=3] INFO   0:1 x")).time;
         assert!(time(50).unwrap() < time(169).unwrap());
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn the_quick_reading_agrees_with_the_full_one(
+            line in r"0[23]-[01]3-2026 [12]4:04:27:[0-9]{1,6} \[pid=[0-9]{0,10} tid=4é?\] (TRACE|INFO|Info) {1,3}(cufio-fs|0|):[0-9]{0,3} [ \t]?é?text"
+        ) {
+            proptest::prop_assert!(as_printed(&line).is_none_or(|quick| Some(quick) == cufile(&line)));
+        }
     }
 
     #[test]

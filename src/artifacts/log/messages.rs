@@ -1,5 +1,6 @@
 //! The set of messages that a scan looks for: those that build facts, and those of the rules.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
@@ -252,16 +253,25 @@ impl MessageSet {
         self.regexes[id.0].get_or_init(|| MessageSet::compile(pattern).ok()).as_ref()
     }
 
-    /// Each fragment that occurs in `message`, with its message and its offset.
-    pub(super) fn find<'a>(&'a self, message: &'a str) -> impl Iterator<Item = (MessageId, &'a str, usize)> {
-        let (literals, owners) = self.fragments.get_or_init(|| {
+    fn fragments(&self) -> &(Literals, Vec<FragmentOwner>) {
+        self.fragments.get_or_init(|| {
             let specs = self.specs.iter().enumerate().filter(|(_, spec)| spec.from != LogSource::Mount);
             let owners: Vec<_> = specs
                 .flat_map(|(id, spec)| (0..spec.text.len()).map(move |at| (MessageId(id), at)))
                 .collect();
             let texts = owners.iter().map(|(id, at)| &self.spec(*id).text[*at]);
             (Literals::new(texts), owners)
-        });
+        })
+    }
+
+    /// The lines of some text that hold any fragment.
+    pub(super) fn lines_in(&self, bytes: &[u8]) -> Vec<Range<usize>> {
+        self.fragments().0.lines_in(bytes)
+    }
+
+    /// Each fragment that occurs in `message`, with its message and its offset.
+    pub(super) fn find<'a>(&'a self, message: &'a str) -> impl Iterator<Item = (MessageId, &'a str, usize)> {
+        let (literals, owners) = self.fragments();
         literals.find(message).into_iter().map(move |(index, place)| {
             let (id, at) = owners[index];
             (id, &self.spec(id).text[at][..], place.start)

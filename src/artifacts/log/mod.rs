@@ -19,6 +19,7 @@ mod runs;
 mod scan;
 mod stream;
 mod stretch;
+mod thin;
 mod wrapped;
 
 pub use entry::{Entry, Level, leading_time};
@@ -29,4 +30,5 @@ pub(super) use scan::read_section;
 pub use scan::recognise;
 pub use stream::Stream;
 pub use stretch::{Cuts, Kind, Stretch, cut, is_mostly_log, stretches};
+pub(super) use thin::lines_of_use;
 pub(super) use wrapped::is_in_sentence;

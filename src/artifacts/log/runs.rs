@@ -1,6 +1,6 @@
 //! Groups the hits of a scan into runs, in bounded memory.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::messages::FIRST_MESSAGE;
 use super::{Captures, Entry, Hits, Known, Level, Log, Run};
@@ -61,7 +61,7 @@ struct Silence {
 #[derive(Default)]
 pub struct Runs {
     open: Vec<OpenRun>,
-    by_pid: HashMap<u32, usize>,
+    by_pid: BTreeMap<u32, usize>,
     current: usize,
     tallies: usize,
     uptime: u32,

@@ -71,7 +71,10 @@ impl<'a> Stream<'a> {
     }
 
     fn read_line(&mut self, kind: Kind, mut line: Line, out: &Reader<'a>) {
-        peel_alone(&mut line);
+        // No prefix begins as cuFile's header does, and a TRACE log has millions of those.
+        if kind != Kind::Cufile || line.text.as_bytes().get(3) != Some(&b'-') || !line.text.starts_with(' ') {
+            peel_alone(&mut line);
+        }
         let (number, raw) = (line.number, &*line.raw);
         if hearsay::covers(&self.hearsay, number) || hearsay::is_quote(raw) {
             return;
