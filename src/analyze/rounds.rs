@@ -5,6 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use time::macros::format_description;
+use time::{Date, UtcDateTime};
+
 use super::requoted;
 use crate::artifacts::Origin;
 use crate::placement::Placed;
@@ -102,16 +105,15 @@ fn of_path(file: &str, sent: &BTreeSet<Timestamp>) -> Option<Timestamp> {
 
 /// The day that a name such as `2026-11-03 reply` begins with.
 fn leading_day(name: &str) -> Option<Timestamp> {
-    let mut parts = name.get(..10)?.split('-');
-    let date = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
-    Timestamp::new(date, (0, 0, 0))
+    let day = Date::parse(name.get(..10)?, format_description!("[year]-[month]-[day]")).ok()?;
+    Some(day.midnight().as_utc().into())
 }
 
 /// The time in `gdsdoctor-HOST-20261103090000`, which is in UTC.
 fn collected_at(name: &str) -> Option<Timestamp> {
     let stamp = name.strip_prefix("gdsdoctor-")?.rsplit('-').next()?;
-    let pair = |at: usize| stamp.get(at..at + 2)?.parse().ok();
-    Timestamp::new((stamp.get(..4)?.parse().ok()?, pair(4)?, pair(6)?), (pair(8)?, pair(10)?, pair(12)?))
+    let digits = format_description!("[year][month][day][hour][minute][second]");
+    UtcDateTime::parse(stamp.get(..14)?, digits).ok().map(Timestamp::from)
 }
 
 /// An attribution is in its writer's time zone, which it does not name. So it can seem to be later

@@ -2,8 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use csv::{Terminator, WriterBuilder};
+
 use crate::model::{Change, ChangeState, Changes, DataPath, Report};
 use crate::rules::Severity;
+
+const COLUMNS: [&str; 9] =
+    ["scope", "target", "storage", "verdict", "route", "cause", "of_interest", "gib_per_second", "warnings"];
+/// The columns that a baseline adds.
+const CHANGES: [&str; 4] = ["fixed", "new", "still_open", "baseline_gib_per_second"];
 
 pub fn render(report: &Report) -> String {
     let mut warnings: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
@@ -13,10 +20,8 @@ pub fn render(report: &Report) -> String {
         }
     }
     let changes = report.changes.as_ref().filter(|changes| changes.of_baseline).map(by_scope);
-    let more = if changes.is_some() { ",fixed,new,still_open,baseline_gib_per_second" } else { "" };
-    let mut out =
-        format!("scope,target,storage,verdict,route,cause,of_interest,gib_per_second,warnings{more}\r\n");
-    for path in &report.paths {
+    let heads = COLUMNS.into_iter().chain(changes.iter().flat_map(|_| CHANGES));
+    let rows = report.paths.iter().map(|path| {
         let name = |value: serde_json::Value| value.as_str().unwrap_or_default().to_owned();
         let cells = [
             path.scope.clone(),
@@ -32,10 +37,20 @@ pub fn render(report: &Report) -> String {
                 .map(|rules| Vec::from_iter(rules.iter().copied()).join(" "))
                 .unwrap_or_default(),
         ];
-        let cells = cells.into_iter().chain(changes.iter().flat_map(|changes| changed(path, changes)));
-        out += &(cells.map(|text| cell(&text)).collect::<Vec<_>>().join(",") + "\r\n");
+        cells.into_iter().chain(changes.iter().flat_map(|changes| changed(path, changes))).collect()
+    });
+    table(std::iter::once(heads.map(str::to_owned).collect()).chain(rows))
+}
+
+/// Rows of equal length as CSV, in which no cell is a formula.
+fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    // The writer quotes any cell that holds its comment character. Some locales split at this one.
+    let mut writer =
+        WriterBuilder::new().terminator(Terminator::CRLF).comment(Some(b';')).from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row.iter().map(|cell| defused(cell))).expect("the rows are of one length");
     }
-    out
+    String::from_utf8_lossy(&writer.into_inner().expect("writing to memory does not fail")).into_owned()
 }
 
 /// Each scope's changes, and each path's throughput in the baseline.
@@ -74,7 +89,7 @@ fn changed(path: &DataPath, changes: &ByScope) -> [String; 4] {
 
 /// A spreadsheet runs a cell that starts with one of `=+-@`. In locales that split at `;`, a cell
 /// can also start in the middle of a value.
-fn cell(text: &str) -> String {
+fn defused(text: &str) -> String {
     let disarmed = |part: &str| {
         if part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']) {
             format!("'{part}")
@@ -82,15 +97,14 @@ fn cell(text: &str) -> String {
             part.to_owned()
         }
     };
-    let text = text.replace(char::is_control, " ").split(';').map(disarmed).collect::<Vec<_>>().join(";");
-    if text.contains([',', '"', ';']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+    text.replace(char::is_control, " ").split(';').map(disarmed).collect::<Vec<_>>().join(";")
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
-    fn no_cell_is_a_formula() {
-        assert_eq!(super::cell("=1+1"), "'=1+1");
-        assert_eq!(super::cell("/a;@SUM(\"x\")"), "\"/a;'@SUM(\"\"x\"\")\"");
+    fn no_cell_is_a_formula_or_splits_at_a_semicolon() {
+        let row = ["=1+1", "/a;@SUM(\"x\")", "/b;c", "", "d,e"].map(str::to_owned).to_vec();
+        assert_eq!(super::table([row]), "'=1+1,\"/a;'@SUM(\"\"x\"\")\",\"/b;c\",,\"d,e\"\r\n");
     }
 }

@@ -1,5 +1,8 @@
 //! Reads the dates that mail clients and ticket systems write above a message.
 
+use time::UtcOffset;
+use time::macros::format_description;
+
 use crate::source::Timestamp;
 
 /// How each month's name starts in English, German, French and Spanish.
@@ -44,9 +47,8 @@ fn clock(word: &str) -> Option<(u8, u8, u8)> {
 
 /// `+0130` as minutes east of UTC.
 fn zone_minutes(word: &str) -> Option<i64> {
-    let number: i64 =
-        Some(word).filter(|word| word.len() == 5 && word.starts_with(['+', '-']))?.parse().ok()?;
-    Some(number / 100 * 60 + number % 100)
+    let zone = UtcOffset::parse(word, format_description!("[offset_hour sign:mandatory][offset_minute]"));
+    Some(zone.ok()?.whole_minutes().into())
 }
 
 fn month(word: &str) -> Option<u8> {

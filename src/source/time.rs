@@ -3,26 +3,24 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer};
-use time::{Date, Month};
+use time::macros::format_description;
+use time::{Date, Month, UtcDateTime};
 
-const MILLIS_PER_DAY: i64 = 86_400_000;
-const UNIX_EPOCH_DAY: i64 = 2_440_588;
-
-/// Milliseconds since the start of the Julian period.
+/// Milliseconds since the start of 1970.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Timestamp(i64);
 
 impl Timestamp {
     pub fn new((year, month, day): (u16, u8, u8), (h, m, s): (u8, u8, u8)) -> Option<Timestamp> {
         let date = Date::from_calendar_date(year.into(), Month::try_from(month).ok()?, day).ok()?;
-        let seconds = (i64::from(h) * 60 + i64::from(m)) * 60 + i64::from(s);
-        (h < 24 && m < 60 && s < 62)
-            .then(|| Timestamp(i64::from(date.to_julian_day()) * MILLIS_PER_DAY + seconds * 1000))
+        // The seconds are added apart, since a clock can show a leap second and `time` has none.
+        let minute = date.with_hms(h, m, 0).ok()?.as_utc();
+        (s < 62).then(|| Timestamp::from(minute).plus_millis(i64::from(s) * 1000))
     }
 
     /// A time in UTC, from the seconds since 1970.
     pub fn from_unix(seconds: i64) -> Timestamp {
-        Timestamp(UNIX_EPOCH_DAY * MILLIS_PER_DAY).plus_millis(seconds.saturating_mul(1000))
+        Timestamp(seconds.saturating_mul(1000))
     }
 
     pub fn plus_millis(self, millis: i64) -> Timestamp {
@@ -30,17 +28,36 @@ impl Timestamp {
     }
 }
 
+impl From<UtcDateTime> for Timestamp {
+    fn from(moment: UtcDateTime) -> Timestamp {
+        Timestamp::from_unix(moment.unix_timestamp())
+    }
+}
+
 impl fmt::Display for Timestamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let day = i32::try_from(self.0 / MILLIS_PER_DAY).unwrap_or(0);
-        let date = Date::from_julian_day(day).unwrap_or(Date::MAX);
-        let seconds = self.0 % MILLIS_PER_DAY / 1000;
-        write!(f, "{date} {:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+        let moment = UtcDateTime::from_unix_timestamp(self.0.div_euclid(1000)).unwrap_or(UtcDateTime::MAX);
+        let text = moment.format(format_description!("[year]-[month]-[day] [hour]:[minute]:[second]"));
+        f.write_str(&text.map_err(|_| fmt::Error)?)
     }
 }
 
 impl Serialize for Timestamp {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Timestamp;
+
+    #[test]
+    fn shows_leap_seconds_and_times_before_1970() {
+        let shown = |date, clock| Timestamp::new(date, clock).map(|time| time.plus_millis(500).to_string());
+        assert_eq!(shown((2016, 12, 31), (23, 59, 60)).unwrap(), "2017-01-01 00:00:00");
+        assert_eq!(shown((1969, 12, 31), (23, 59, 59)).unwrap(), "1969-12-31 23:59:59");
+        assert_eq!(shown((2026, 2, 29), (0, 0, 0)), None);
+        assert_eq!(shown((2026, 2, 28), (24, 0, 0)), None);
     }
 }
