@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::analyze::{Analysis, Input};
+use crate::analyze::{Input, Plan};
 use crate::report::Format;
 use crate::rules::RuleSet;
 
@@ -20,7 +20,7 @@ pub fn sections(bytes: &[u8]) {
 
 /// Parses the input, and runs the rules and a renderer on whatever was read.
 pub fn parsers(bytes: &[u8]) {
-    match Analysis::new().input(Input::bytes("input", bytes)).examine(&RULES, &|_| ()) {
+    match Plan::of([Input::bytes("input", bytes)]).examine(&RULES, &|_| ()) {
         Ok(examined) => assert!(!examined.report(&RULES).render(Format::Markdown).is_empty()),
         Err(error) => {
             assert!(

@@ -20,11 +20,18 @@ pub struct Error {
     diagnostic: Box<dyn Diagnostic + Send + Sync>,
 }
 
-/// The errors that callers tell apart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What kind of thing went wrong.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ErrorKind {
-    /// Wrong arguments, or a file that cannot be read, parsed or written.
+    /// An argument is malformed, or names something that the input does not have.
     Usage,
+    /// A file or a folder cannot be read.
+    Unreadable,
+    /// A file or a folder cannot be written.
+    Unwritable,
+    /// A configuration, a stored report or a template is not valid.
+    Invalid,
     /// The input holds no artifact.
     NothingRecognised,
     /// A rule cannot be loaded or evaluated.
@@ -32,13 +39,27 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    pub(crate) fn kind(&self) -> ErrorKind {
+    /// What kind of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
+    /// What its one line leaves out, as plain text: the line at fault with the reason, and what to do.
+    pub fn explanation(&self) -> String {
+        let at_line = |label: LabeledSpan| {
+            let line = self.source_code()?.read_span(label.inner(), 0, 0).ok()?.line() + 1;
+            Some(format!("line {line}: {}", label.label()?))
+        };
+        let faults = self.labels().into_iter().flatten().filter_map(at_line);
+        faults.chain(self.help().map(|help| help.to_string())).collect::<Vec<_>>().join("\n")
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>, help: impl Into<String>) -> Error {
+        Error { kind, diagnostic: Box::new(miette::MietteDiagnostic::new(message).with_help(help)) }
+    }
+
     pub(crate) fn usage(message: impl Into<String>, help: impl Into<String>) -> Error {
-        let diagnostic = Box::new(miette::MietteDiagnostic::new(message).with_help(help));
-        Error { kind: ErrorKind::Usage, diagnostic }
+        Error::new(ErrorKind::Usage, message, help)
     }
 
     /// An error at a place in one of the user's own files.
@@ -51,7 +72,7 @@ impl Error {
         let label = LabeledSpan::at(at, reason.into());
         let report = miette::miette!(labels = vec![label], "{} is not valid", path.display());
         let source = miette::NamedSource::new(path.to_string_lossy(), text.to_owned());
-        Error { kind: ErrorKind::Usage, diagnostic: report.with_source_code(source).into() }
+        Error { kind: ErrorKind::Invalid, diagnostic: report.with_source_code(source).into() }
     }
 
     pub(crate) fn unreadable(path: &Path, error: io::Error) -> Error {
@@ -62,7 +83,15 @@ impl Error {
             }
             _ => "check that it is a readable file or directory",
         };
-        Error::usage(format!("cannot read {}: {error}", path.display()), help)
+        Error::new(ErrorKind::Unreadable, format!("cannot read {}: {error}", path.display()), help)
+    }
+
+    pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Error {
+        Error::new(
+            ErrorKind::Unwritable,
+            format!("cannot write {}: {error}", path.display()),
+            "nothing was left there; check the folder and the free space",
+        )
     }
 
     pub(super) fn nothing_recognised(ingested: &Ingested) -> Error {
@@ -78,7 +107,7 @@ impl Error {
             }
         };
         let message = format!("nothing was recognised in {}: {seen}", names.join(", "));
-        Error { kind: ErrorKind::NothingRecognised, ..Error::usage(message, WHAT_TO_SEND) }
+        Error::new(ErrorKind::NothingRecognised, message, WHAT_TO_SEND)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What an analysis reads.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// An archive, a directory or a single file.
@@ -30,7 +30,16 @@ impl Input {
         Input { name: name.into(), source: Source::Bytes(content.as_ref().into()) }
     }
 
-    pub(crate) fn stdin() -> Input {
+    /// An archive or a file on standard input, which can be read only once.
+    pub fn stdin() -> Input {
         Input { name: "stdin".to_owned(), source: Source::Stdin }
+    }
+
+    /// Where it is on disk, if it is.
+    pub(crate) fn on_disk(&self) -> Option<&Path> {
+        match &self.source {
+            Source::Path(path) => Some(path),
+            Source::Bytes(_) | Source::Stdin => None,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Wires the layers together. This is the library's entry point.
+//! Wires the layers together, from the inputs to a report that no policy has touched.
 
 mod copies;
 mod error;
@@ -9,10 +9,10 @@ mod member;
 mod requoted;
 mod resent;
 mod rounds;
+#[cfg(feature = "cli")]
 pub mod selftest;
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 pub use error::{Error, ErrorKind};
 pub use ingest::{Ingested, Progress};
@@ -25,29 +25,17 @@ use crate::placement::{Hints, Placed, Placement, note_collection_order};
 use crate::rules::RuleSet;
 use crate::verdict::Site;
 
-/// An analysis of one or more bundles.
-///
-/// ```
-/// use gdsdoctor::{Analysis, Input, Verdict};
-///
-/// let paste = "nas:/sets on /data type nfs (rw,vers=3,proto=tcp,addr=192.0.2.9)\n";
-/// let report = Analysis::new().input(Input::bytes("paste.txt", paste)).run()?;
-/// assert_eq!(report.summary.verdict, Verdict::Blocked);
-/// assert_eq!(report.summary.cause.as_deref(), Some("nfs-not-rdma"));
-/// # Ok::<(), gdsdoctor::Error>(())
-/// ```
+/// What to read, and how to judge it.
 #[derive(Debug, Clone, Default)]
-#[must_use]
-pub struct Analysis {
+pub struct Plan {
     /// Each input with its round.
-    pub(crate) inputs: Vec<(u32, Input)>,
-    pub(crate) hints: Hints,
-    pub(crate) rule_folders: Vec<PathBuf>,
-    pub(crate) thresholds: Thresholds,
+    pub inputs: Vec<(u32, Input)>,
+    pub hints: Hints,
+    pub thresholds: Thresholds,
     /// The rule whose clauses are recorded for `explain`.
-    pub(crate) traced: Option<String>,
+    pub traced: Option<String>,
     /// Whether input with no artifact in it gets a report. A first mail often has none, and needs a reply.
-    pub(crate) accepts_prose: bool,
+    pub accepts_prose: bool,
 }
 
 /// Everything that an analysis found, before it is made a report.
@@ -59,59 +47,20 @@ pub struct Examined {
     earlier: Option<(Site, Vec<Evaluation>)>,
 }
 
-impl Analysis {
-    /// An analysis with the built-in rules and no input yet.
-    pub fn new() -> Analysis {
-        Analysis::default()
-    }
-
-    /// Adds an input.
-    pub fn input(mut self, input: Input) -> Analysis {
-        self.inputs.push((0, input));
-        self
-    }
-
-    /// Adds a later observation of the same machines, which supersedes all that was added before.
-    pub fn then(mut self, input: Input) -> Analysis {
-        let round = self.inputs.iter().map(|(round, _)| round + 1).max().unwrap_or(0);
-        self.inputs.push((round, input));
-        self
+impl Plan {
+    /// A plan to read inputs that arrived together.
+    pub fn of(inputs: impl IntoIterator<Item = Input>) -> Plan {
+        Plan { inputs: inputs.into_iter().map(|input| (0, input)).collect(), ..Plan::default() }
     }
 
     /// Names a target of interest: a mount point, or a path on one.
-    pub fn target(mut self, path: impl Into<String>) -> Analysis {
-        let path = path.into();
-        self.hints
-            .paths
-            .push(Some(path.trim_end_matches('/')).filter(|path| !path.is_empty()).unwrap_or("/").to_owned());
-        self
+    pub fn add_target(&mut self, path: &str) {
+        let path = Some(path.trim_end_matches('/')).filter(|path| !path.is_empty());
+        self.hints.paths.push(path.unwrap_or("/").to_owned());
     }
 
-    /// Adds the rule files in a folder. One with the id of a built-in rule replaces it.
-    ///
-    /// A rule that reads a fact or an enum value that does not exist is not run, and replaces
-    /// nothing. It is listed in the report's `problems`.
-    pub fn rules(mut self, folder: impl Into<PathBuf>) -> Analysis {
-        self.rule_folders.push(folder.into());
-        self
-    }
-
-    /// Reads the inputs and judges them.
-    ///
-    /// # Errors
-    ///
-    /// When an input cannot be opened, a rule is malformed, or nothing at all is recognised. Damage
-    /// inside an input is no error: it is listed in the report's `problems`.
-    pub fn run(&self) -> Result<Report, Error> {
-        let report_by = |rules: &RuleSet| Ok(self.examine(rules, &|_| ())?.report(rules));
-        if self.rule_folders.is_empty() {
-            report_by(built_in_rules()?)
-        } else {
-            report_by(&load_rules(&self.rule_folders)?)
-        }
-    }
-
-    pub(crate) fn examine(&self, rules: &RuleSet, progress: Progress) -> Result<Examined, Error> {
+    /// Reads the inputs and runs the rules.
+    pub fn examine(&self, rules: &RuleSet, progress: Progress) -> Result<Examined, Error> {
         let mut ingested = ingest::read(&self.inputs, &rules.messages, progress)?;
         note_collection_order(&mut ingested.artifacts);
         if ingested.artifacts.is_empty()
@@ -165,18 +114,13 @@ impl Examined {
     }
 }
 
-/// Loading the rules costs more than a small analysis, and a program may run thousands of those.
-fn built_in_rules() -> Result<&'static RuleSet, Error> {
-    static BUILT_IN: OnceLock<RuleSet> = OnceLock::new();
-    if let Some(rules) = BUILT_IN.get() {
-        return Ok(rules);
-    }
-    let rules = load_rules(&[])?;
-    Ok(BUILT_IN.get_or_init(|| rules))
-}
-
 /// The built-in rules, with those in some folders.
 pub fn load_rules(folders: &[PathBuf]) -> Result<RuleSet, Error> {
+    load_rules_with(folders, &[])
+}
+
+/// The same, with further rules that are each a name and a text.
+pub fn load_rules_with(folders: &[PathBuf], texts: &[(String, String)]) -> Result<RuleSet, Error> {
     let mut team = std::collections::BTreeMap::new();
     for folder in folders {
         let files = rule_files(folder)?;
@@ -192,7 +136,7 @@ pub fn load_rules(folders: &[PathBuf]) -> Result<RuleSet, Error> {
             team.insert(real, (path.to_string_lossy().into_owned(), read_text(&path)?));
         }
     }
-    Ok(RuleSet::load(team.into_values().collect(), engine::check)?)
+    Ok(RuleSet::load(team.into_values().chain(texts.iter().cloned()).collect(), engine::check)?)
 }
 
 pub fn rule_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
@@ -223,6 +167,7 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
 }
 
 /// Reads an input and runs no rule.
+#[cfg(any(feature = "cli", fuzzing))]
 pub fn read_only(input: Input, rules: &RuleSet) -> Result<Ingested, Error> {
     ingest::read(&[(0, input)], &rules.messages, &|_| ())
 }

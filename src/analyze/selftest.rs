@@ -1,6 +1,6 @@
 //! Runs a rule's inline tests, and the examples of a catalog.
 
-use super::{Analysis, Error, ErrorKind, Input};
+use super::{Error, ErrorKind, Input, Plan};
 use crate::artifacts::recognise;
 use crate::model::{Finding, Report};
 use crate::rules::{CatalogEntry, Expectation, Rule, RuleSet, RuleTest, Severity};
@@ -13,15 +13,14 @@ fn report(rule: &Rule, test: &RuleTest, rules: &RuleSet) -> Result<Option<Report
         .iter()
         .map(|(name, text)| (&name[..], text))
         .chain(test.input.iter().map(|text| ("input", text)));
-    let mut analysis =
-        files.fold(Analysis::new(), |analysis, (name, text)| analysis.input(Input::bytes(name, text)));
-    analysis = test.paths.iter().fold(analysis, |analysis, path| analysis.target(path));
-    analysis.thresholds.insert(rule.file.id.clone(), test.thresholds.clone());
-    report_of(&analysis, rules)
+    let mut plan = Plan::of(files.map(|(name, text)| Input::bytes(name, text)));
+    test.paths.iter().for_each(|path| plan.add_target(path));
+    plan.thresholds.insert(rule.file.id.clone(), test.thresholds.clone());
+    report_of(&plan, rules)
 }
 
-fn report_of(analysis: &Analysis, rules: &RuleSet) -> Result<Option<Report>, Error> {
-    match analysis.examine(rules, &|_| ()) {
+fn report_of(plan: &Plan, rules: &RuleSet) -> Result<Option<Report>, Error> {
+    match plan.examine(rules, &|_| ()) {
         Ok(examined) => Ok(Some(examined.report(rules))),
         Err(error) if error.kind() == ErrorKind::NothingRecognised => Ok(None),
         Err(error) => Err(error),
@@ -77,7 +76,7 @@ pub fn try_entry(entry: &CatalogEntry, rules: &RuleSet) -> Result<Option<String>
     }
     let beside = entry.beside.as_deref().unwrap_or_default();
     let text = format!("{}\n{beside}\n", entry.example.trim_end());
-    let report = report_of(&Analysis::new().input(Input::bytes("example", text)), rules)?;
+    let report = report_of(&Plan::of([Input::bytes("example", text)]), rules)?;
     let is_quoted = |finding: &&Finding| {
         finding.evidence.iter().any(|quote| quote.line <= entry.example.lines().count() as u64)
     };
@@ -97,7 +96,7 @@ pub fn try_entry(entry: &CatalogEntry, rules: &RuleSet) -> Result<Option<String>
 
 /// The ids of the rules that a text fires by itself.
 pub fn rules_fired_by(text: &str, rules: &RuleSet) -> Vec<String> {
-    let report = report_of(&Analysis::new().input(Input::bytes("line", format!("{text}\n"))), rules);
+    let report = report_of(&Plan::of([Input::bytes("line", format!("{text}\n"))]), rules);
     report.ok().flatten().into_iter().flat_map(|report| report.findings).map(|finding| finding.rule).collect()
 }
 

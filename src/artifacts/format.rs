@@ -38,6 +38,7 @@ pub struct Info {
     pub asked_by: &'static [&'static str],
     /// What the collector runs. A report that lacks the artifact asks for the first.
     pub probes: &'static [Probe],
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub checked: Checked,
     /// Whether it describes a cluster or another device, and not the machine it was taken on.
     pub site_wide: bool,

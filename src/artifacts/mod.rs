@@ -10,6 +10,7 @@ mod glued;
 mod json;
 mod pairs;
 mod reader;
+#[cfg(feature = "cli")]
 mod recognise;
 mod registry;
 mod transcript;
@@ -36,6 +37,7 @@ pub mod units;
 pub use concern::Concern;
 pub use format::{Artifact, Checked, CommandLine, Format, Info, ManifestRow, Origin, Probe};
 pub use reader::{Parsed, Reader};
+#[cfg(feature = "cli")]
 pub use recognise::recognise;
 pub use registry::{FORMATS, info_of};
 pub use tokens::PciAddress;

@@ -116,6 +116,7 @@ pub fn report(site: &Site, evaluations: &[Evaluation], rules: &RuleSet, intake: 
         inputs: intake.inputs,
         letterhead: model::Letterhead::default(),
         tool_version: env!("CARGO_PKG_VERSION").to_owned(),
+        gated: None,
     };
     if report.is_fleet() {
         let checks = rules.rules.iter().filter(|rule| rule.file.severity <= Severity::Warning);

@@ -86,6 +86,7 @@ pub fn read_stream(stream: &mut dyn Read, naming: Naming, visitor: &dyn Visitor)
 }
 
 /// Whether a stream starts as an archive or a compressed file does.
+#[cfg(feature = "cli")]
 pub fn is_packed(stream: &mut dyn Read) -> bool {
     codec::head_of(stream).is_ok_and(|head| codec::shape_of(&head) != codec::Shape::Plain)
 }

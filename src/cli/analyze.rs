@@ -7,11 +7,10 @@ use clap::ValueEnum;
 
 use super::gate::GateArgs;
 use super::inputs::{HintArgs, Setup};
-use super::{destination, digest, exit, locate, output};
-use crate::analyze::{Error, read_text};
-use crate::model::{Reason, Report};
-use crate::policy;
-use crate::report::{Format, Whereabouts};
+use super::{destination, exit, output, progress};
+use crate::analyze::read_text;
+use crate::model::Letterhead;
+use crate::{Analysis, Error, Format, Renderer, Report};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,63 +49,39 @@ pub struct Args {
     date: Option<String>,
 }
 
+impl Args {
+    /// The inputs of all rounds.
+    fn all_inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.inputs.iter().chain(&self.hints.then)
+    }
+
+    fn letterhead(&self) -> Letterhead {
+        let [title, client, author, date] =
+            [&self.title, &self.client, &self.author, &self.date].map(Clone::clone);
+        Letterhead { title, client, author, date, ..Letterhead::default() }
+    }
+}
+
 pub fn run(args: &Args) -> Result<u8, Error> {
     let format = choose_format(args)?;
-    let mut loaded = args.setup.load()?;
-    if format == Format::Reply {
-        loaded.accept_prose();
-    }
+    let loaded = args.setup.load()?;
     if let Some(path) = &args.output {
         let of_gate = args.gate.files();
         let own_files = args.setup.files(&loaded).chain(&args.template).chain(&of_gate);
-        destination::protect(path, args.inputs.iter().chain(&args.hints.then).chain(own_files))?;
+        destination::protect(path, args.all_inputs().chain(own_files))?;
     }
-    let gate = args.gate.load()?;
-    let baseline = args.gate.baseline()?;
-    let examined = loaded.examine(&args.inputs, &args.hints, None)?;
-    let mut report = examined.report(&loaded.rules);
-    loaded.config.apply(&mut report, &today());
-    let head = &mut report.letterhead;
-    for (field, given) in [
-        (&mut head.title, &args.title),
-        (&mut head.client, &args.client),
-        (&mut head.author, &args.author),
-        (&mut head.date, &args.date),
-    ] {
-        *field = given.clone().or(field.take());
-    }
-    gate.note_absent_nodes(&mut report);
-    let compared = |mut report: Report| {
-        if let Some(baseline) = &baseline {
-            report.changes = Some(crate::assemble::changes::since_baseline(baseline, &report));
-        }
-        report.summary.regressions = baseline
-            .as_ref()
-            .map(|baseline| policy::regressions(baseline, &report, gate.regression_threshold()));
-        report
-    };
-    let redacted =
-        |report: &Report, baseline| crate::redact::report(report, baseline, &examined, &loaded.rules);
-    let mut report = match (args.redact, &baseline) {
-        (false, _) => compared(report),
-        (true, None) => redacted(&report, None),
-        // Like is compared with like, and a baseline that was redacted itself has the stand-ins.
-        (true, Some(baseline)) => match redacted(&report, None) {
-            hidden if policy::shared_names(baseline, &hidden) > policy::shared_names(baseline, &report) => {
-                compared(hidden)
-            }
-            _ => redacted(&compared(report), Some(baseline)),
-        },
-    };
-    if format == Format::Html || args.template.is_some() {
-        for (input, path) in report.inputs.iter_mut().zip(args.inputs.iter().chain(&args.hints.then)) {
-            input.sha256 = digest::sha256(path);
-        }
-    }
-    let reasons = gate.reasons(&report);
-    let too_few = reasons.iter().filter(|reason| matches!(reason, Reason::Nodes { .. }));
-    report.summary.details.extend(too_few.map(ToString::to_string));
-    output::emit(args.output.as_deref(), &render(&report, format, &reasons, args)?)?;
+    let analysis = loaded
+        .analysis(&args.inputs, &args.hints)
+        .gate(args.gate.load()?)
+        .letterhead(args.letterhead())
+        .redact(args.redact)
+        .accept_prose(format == Format::Reply)
+        .checksums(format == Format::Html || args.template.is_some());
+    let analysis = args.gate.baseline()?.into_iter().fold(analysis, Analysis::baseline);
+    let examination = progress::examine(analysis, args.all_inputs())?;
+    let report = examination.report();
+    let reasons = report.failures();
+    output::emit(args.output.as_deref(), &render(&report, format, args)?)?;
     if format == Format::Reply && report.reply_needs_script() {
         output::print_note("Attach the script to this reply: gdsdoctor collect --print-script > collect.sh");
     }
@@ -114,7 +89,7 @@ pub fn run(args: &Args) -> Result<u8, Error> {
         output::print_note(&format!("Failed {}: {reason}", reason.flag()));
     }
     // Freeing the site and the rules takes a noticeable share of the run, and the process is about to end.
-    std::mem::forget((examined, loaded));
+    std::mem::forget((examination, loaded));
     Ok(if !reasons.is_empty() {
         exit::FINDINGS
     } else if report.summary.partial {
@@ -133,35 +108,12 @@ fn choose_format(args: &Args) -> Result<Format, Error> {
     }
 }
 
-fn render(report: &Report, format: Format, reasons: &[Reason], args: &Args) -> Result<String, Error> {
-    let Some(path) = &args.template else {
-        return Ok(match format {
-            Format::Text if args.output.is_none() => report.render_text(output::terminal()),
-            Format::Junit => report.render_junit(reasons),
-            // A path on disk would bring back the names that redaction took out.
-            Format::Sarif if args.redact => report.render_sarif(reasons, &Whereabouts::as_named),
-            Format::Sarif => {
-                let inputs = Vec::from_iter(args.inputs.iter().chain(&args.hints.then));
-                report.render_sarif(reasons, &|file| locate::on_disk(file, &inputs))
-            }
-            _ => report.render(format),
-        });
-    };
-    let source = read_text(path)?;
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    report.render_template(&format!("./{name}"), &source).map_err(|error| {
-        let reason =
-            error.detail().map_or(error.kind().to_string(), |detail| format!("{}: {detail}", error.kind()));
-        Error::in_file(
-            path,
-            &source,
-            error.range().filter(|range| range.end <= source.len()).unwrap_or_default(),
-            reason,
-        )
-    })
-}
-
-/// The date in UTC, as `YYYY-MM-DD`.
-pub fn today() -> String {
-    time::OffsetDateTime::now_utc().date().to_string()
+fn render(report: &Report, format: Format, args: &Args) -> Result<String, Error> {
+    let renderer = if args.output.is_none() { output::renderer() } else { Renderer::new() };
+    // A path on disk would bring back the names that redaction took out.
+    let renderer = if args.redact { renderer } else { renderer.inputs(args.all_inputs()) };
+    match &args.template {
+        Some(path) => renderer.render_template(report, path, &read_text(path)?),
+        None => Ok(renderer.render(report, format)),
+    }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::process::Command;
 
 use super::output;
-use crate::analyze::Error;
+use crate::Error;
 
 /// The script checks the values, so that it says the same when it is run without gdsdoctor.
 #[derive(clap::Args)]
@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<u8, Error> {
-    let script = crate::collect::script();
+    let script = crate::collection_script();
     if args.print_script {
         return output::print(&script).map(|()| 0);
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use crate::analyze::{self, Error, Input};
+use crate::api::copy::is_gzipped_tar;
 use crate::artifacts::log::Entry;
 use crate::bundle;
 use crate::report::Format;
@@ -43,8 +44,7 @@ impl Named {
                 _,
                 "pdf" | "doc" | "docx" | "odt" | "xls" | "xlsx" | "ods" | "pptx" | "png" | "jpg" | "jpeg",
             ) => Named::Document,
-            (stem, "gz") if stem.ends_with(".tar") => Named::GzippedTar,
-            (_, "tgz") => Named::GzippedTar,
+            _ if is_gzipped_tar(path) => Named::GzippedTar,
             (_, "tar" | "zip" | "gz" | "xz" | "txz" | "zst" | "tzst" | "bz2" | "tbz2" | "7z" | "rar") => {
                 Named::OtherArchive
             }

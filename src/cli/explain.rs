@@ -161,7 +161,7 @@ pub fn run(args: &Args) -> Result<u8, Error> {
     if args.inputs.is_empty() {
         return output::print(&page(&loaded.rules.rules[at], &loaded.rules)?).map(|()| 0);
     }
-    let examined = loaded.examine(&args.inputs, &args.hints, Some(&args.rule))?;
+    let examined = loaded.examine(&args.inputs, &args.hints, Some(&args.rule))?.examined;
     // The rule that words a proof is explained by the ledger that the proof comes from.
     let words_proof = loaded.rules.rules[at].file.effect == Some(Effect::Proves);
     let ledger = words_proof.then(|| examined.report(&loaded.rules).ledger);
@@ -231,7 +231,7 @@ fn ledger_text<'a>(entries: impl Iterator<Item = &'a LedgerEntry>) -> String {
 }
 
 pub fn facts(args: &FactsArgs) -> Result<u8, Error> {
-    let examined = args.setup.load()?.examine(&args.inputs, &args.hints, None)?;
+    let examined = args.setup.load()?.examine(&args.inputs, &args.hints, None)?.examined;
     let artifacts = examined.ingested.artifacts.iter().zip(&examined.site.homes).map(|(placed, scope)| {
         let origin = &placed.artifact.origin;
         json!({"file": origin.file, "kind": placed.artifact.info.name, "scope": scope, "first_line": origin.first_line, "last_line": origin.last_line, "model": placed.artifact.to_json()})

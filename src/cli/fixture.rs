@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::inputs::{HintArgs, Loaded};
 use super::output;
 use crate::analyze::{Error, read_text};
+use crate::api::staging::folder_of;
 use crate::model::Report;
 use crate::rules::Severity;
 use crate::verdict::Verdict;
@@ -48,7 +49,7 @@ pub fn bundle_of(file: &Path) -> Result<PathBuf, Error> {
     if let Some(bundle) = ENDINGS.iter().map(|end| with_ending(&stem, end)).find(|path| path.exists()) {
         return Ok(bundle);
     }
-    let beside = output::folder_of(file).read_dir().into_iter().flatten().flatten();
+    let beside = folder_of(file).read_dir().into_iter().flatten().flatten();
     let namesakes: Vec<PathBuf> = beside
         .map(|entry| file.with_file_name(entry.file_name()))
         .filter(|path| path.file_stem() == stem.file_name() && path != file)
@@ -72,10 +73,9 @@ pub fn check(file: &Path, loaded: &Loaded, update: bool) -> Result<Vec<String>, 
     let expected: Expected = toml::from_str(&text)
         .map_err(|error| Error::in_file(file, &text, error.span().unwrap_or_default(), error.message()))?;
     let bundle = bundle_of(file)?;
-    let mut report = loaded
+    let report = loaded
         .examine(&[bundle], &HintArgs { path: expected.targets.clone(), ..HintArgs::default() }, None)?
-        .report(&loaded.rules);
-    loaded.config.apply(&mut report, &super::analyze::today());
+        .report();
     let found = Expected { targets: expected.targets.clone(), ..observed(&report) };
     if update && found != expected {
         let comments: String =

@@ -4,11 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use crate::analyze::{Error, read_text};
-use crate::model::Report;
-use crate::policy::{ExpectedNodes, Gate, host_list};
-use crate::rules::Severity;
-use crate::verdict::Verdict;
+use crate::analyze::read_text;
+use crate::{Error, Gate, Report, Severity, Verdict};
 
 #[derive(clap::Args)]
 pub struct GateArgs {
@@ -42,23 +39,22 @@ enum Require {
 impl GateArgs {
     /// The gate that the options describe.
     pub fn load(&self) -> Result<Gate, Error> {
-        Ok(Gate {
-            fail_on: match self.fail_on {
-                FailOn::Error => Some(Severity::Error),
-                FailOn::Warning => Some(Severity::Warning),
-                FailOn::Never => None,
-            },
-            require: self.require.map(|require| match require {
-                Require::Ready => Verdict::Ready,
-                Require::Proven => Verdict::Proven,
-            }),
-            nodes: self.expect_nodes.as_deref().map(expected_nodes).transpose()?,
-        })
+        let gate = Gate::new().fail_on(match self.fail_on {
+            FailOn::Error => Some(Severity::Error),
+            FailOn::Warning => Some(Severity::Warning),
+            FailOn::Never => None,
+        });
+        let gate = match self.require {
+            Some(Require::Ready) => gate.require(Verdict::Ready),
+            Some(Require::Proven) => gate.require(Verdict::Proven),
+            None => gate,
+        };
+        self.expect_nodes.iter().try_fold(gate, |gate, value| expecting(gate, value))
     }
 
     /// The earlier report, if one is named.
     pub fn baseline(&self) -> Result<Option<Report>, Error> {
-        self.baseline.as_deref().map(read_baseline).transpose()
+        self.baseline.as_deref().map(Report::from_file).transpose()
     }
 
     /// The files that the options name.
@@ -72,25 +68,16 @@ fn host_file(value: &str) -> Option<&Path> {
     value.strip_prefix('@').map(Path::new)
 }
 
-fn expected_nodes(value: &str) -> Result<ExpectedNodes, Error> {
+/// The gate with the value of `--expect-nodes`.
+fn expecting(gate: Gate, value: &str) -> Result<Gate, Error> {
     if let Ok(count) = value.parse() {
-        return Ok(ExpectedNodes::Count(count));
+        return Ok(gate.expect_nodes(count));
     }
     let text = host_file(value).map_or_else(|| Ok(value.to_owned()), read_text)?;
-    let hosts = host_list::expand(&text).map_err(|fault| {
+    gate.expect_hosts(&text).map_err(|fault| {
         Error::usage(
             format!("--expect-nodes {value}: {fault}"),
             "give a count, hosts such as 'gpu-[01-48],login', or @FILE with a host on each line",
-        )
-    })?;
-    Ok(ExpectedNodes::hosts(&hosts))
-}
-
-fn read_baseline(path: &Path) -> Result<Report, Error> {
-    serde_json::from_str(&read_text(path)?).map_err(|error| {
-        Error::usage(
-            format!("{} is not a JSON report of gdsdoctor (line {})", path.display(), error.line()),
-            "make a baseline with `gdsdoctor analyze INPUT -o REPORT.json`",
         )
     })
 }

@@ -1,13 +1,12 @@
 //! The arguments that say what to read and by which rules, which several commands share.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::output;
-use super::progress::Progress;
-use crate::analyze::{Analysis, Error, Examined, Input, load_rules};
+use super::{output, progress};
 use crate::placement::ScopeId;
-use crate::policy::ConfigFile;
 use crate::rules::RuleSet;
+use crate::{Analysis, Config, Error, Examination, Input};
 
 #[derive(clap::Args, Default)]
 pub struct Setup {
@@ -29,7 +28,7 @@ pub struct HintArgs {
     pub then: Vec<PathBuf>,
     /// Say where a file or folder came from, as in logs/a=pod/ml/train-0
     #[arg(long, value_name = "SUBPATH=SCOPE", value_parser = declared_scope)]
-    pub scope: Vec<(String, ScopeId)>,
+    pub scope: Vec<(String, String)>,
     /// In a fleet, compare the other nodes with this one and not with the majority
     #[arg(long, value_name = "NODE")]
     pub reference: Option<String>,
@@ -43,9 +42,9 @@ fn absolute(path: &str) -> Result<String, String> {
     }
 }
 
-fn declared_scope(text: &str) -> Result<(String, ScopeId), String> {
+fn declared_scope(text: &str) -> Result<(String, String), String> {
     let (path, scope) = text.rsplit_once('=').ok_or("write it as SUBPATH=SCOPE")?;
-    Ok((path.trim_start_matches("./").trim_end_matches('/').to_owned(), scope.parse()?))
+    scope.parse::<ScopeId>().map(|_| (path.to_owned(), scope.to_owned()))
 }
 
 pub fn input(path: &Path) -> Input {
@@ -54,9 +53,12 @@ pub fn input(path: &Path) -> Input {
 
 /// The rules and the policy in force.
 pub struct Loaded {
-    pub rules: RuleSet,
-    pub config: ConfigFile,
-    base: Analysis,
+    /// An analysis by them, with no input yet.
+    pub base: Analysis,
+    /// For the commands that are about the rules themselves.
+    pub rules: Arc<RuleSet>,
+    /// The rule folders that the config file names.
+    configured: Vec<PathBuf>,
 }
 
 impl Setup {
@@ -67,25 +69,19 @@ impl Setup {
 
     /// The files and folders that `loaded` came from.
     pub fn files<'a>(&'a self, loaded: &'a Loaded) -> impl Iterator<Item = &'a PathBuf> {
-        self.config.iter().chain(&self.rules).chain(&loaded.config.rules)
+        self.config.iter().chain(&self.rules).chain(&loaded.configured)
     }
 
     /// For a command that reports the rules that are set aside in its own way.
     pub fn load_quietly(&self) -> Result<Loaded, Error> {
-        let config = self.config.as_deref().map(ConfigFile::load).transpose()?.unwrap_or_default();
-        let rules = load_rules(&[&config.rules[..], &self.rules].concat())?;
-        let mut base = Analysis { thresholds: config.checked_thresholds(&rules)?, ..Analysis::default() };
-        base.hints.expected = config.expected_rates();
-        Ok(Loaded { rules, config, base })
+        let config = self.config.as_deref().map(Config::from_file).transpose()?.unwrap_or_default();
+        let configured = config.0.rules.clone();
+        let base = self.rules.iter().fold(Analysis::new().config(config), Analysis::rules).load_rules()?;
+        Ok(Loaded { rules: base.rule_set()?, base, configured })
     }
 }
 
 impl Loaded {
-    /// Makes input with no artifact in it give a report, and no error.
-    pub fn accept_prose(&mut self) {
-        self.base.accepts_prose = true;
-    }
-
     /// Shows on standard error what is wrong with each rule that was set aside.
     pub fn name_set_aside(&self) {
         for aside in &self.rules.set_aside {
@@ -98,45 +94,24 @@ impl Loaded {
         }
     }
 
-    /// `traced` is a rule whose clauses are to be recorded.
+    /// An analysis of some inputs.
+    pub fn analysis(&self, inputs: &[PathBuf], hints: &HintArgs) -> Analysis {
+        let mut analysis = inputs.iter().map(|path| input(path)).fold(self.base.clone(), Analysis::input);
+        analysis = hints.then.iter().map(|path| input(path)).fold(analysis, Analysis::then);
+        analysis = hints.path.iter().fold(analysis, Analysis::target);
+        analysis = hints.scope.iter().fold(analysis, |analysis, (path, scope)| analysis.scope(path, scope));
+        hints.reference.iter().fold(analysis, Analysis::reference)
+    }
+
+    /// Runs that analysis. `traced` is a rule whose clauses are to be recorded.
     pub fn examine(
         &self,
         inputs: &[PathBuf],
         hints: &HintArgs,
         traced: Option<&str>,
-    ) -> Result<Examined, Error> {
-        let mut analysis =
-            inputs.iter().fold(self.base.clone(), |analysis, path| analysis.input(input(path)));
-        analysis = hints.then.iter().fold(analysis, |analysis, path| analysis.then(input(path)));
-        analysis = hints.path.iter().fold(analysis, |analysis, path| analysis.target(path));
-        analysis.hints.scopes.clone_from(&hints.scope);
-        analysis.hints.reference.clone_from(&hints.reference);
-        analysis.traced = traced.map(str::to_owned);
-        let progress = Progress::new(inputs.iter().chain(&hints.then));
-        let examined = analysis.examine(&self.rules, &|bytes| progress.advance(bytes))?;
-        let is_used = |path: &str| {
-            examined
-                .ingested
-                .members
-                .iter()
-                .any(|member| crate::placement::is_declared_by(&member.path, path))
-        };
-        if let Some((path, _)) = hints.scope.iter().find(|(path, _)| !is_used(path)) {
-            return Err(Error::usage(
-                format!("--scope names {path}, and the input has no such file or folder"),
-                "`gdsdoctor facts` lists the files as they are named",
-            ));
-        }
-        match hints
-            .reference
-            .as_ref()
-            .filter(|name| !examined.site.scopes.iter().any(|scope| scope.id.is_node_named(name)))
-        {
-            Some(name) => Err(Error::usage(
-                format!("--reference names {name}, and the input has no such node"),
-                "`--format csv` lists the nodes",
-            )),
-            None => Ok(examined),
-        }
+    ) -> Result<Examination, Error> {
+        let mut analysis = self.analysis(inputs, hints);
+        analysis.plan.traced = traced.map(str::to_owned);
+        progress::examine(analysis, inputs.iter().chain(&hints.then))
     }
 }

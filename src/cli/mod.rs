@@ -7,26 +7,24 @@ mod analyze;
 mod collect;
 mod destination;
 mod diff;
-mod digest;
 mod explain;
 mod fixture;
 mod fixtures;
 mod gate;
 mod generate;
 mod inputs;
-mod locate;
 mod messages;
 mod output;
 mod progress;
 mod redact;
+mod signals;
 mod tally;
-mod temporary;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::analyze::Error;
+use crate::Error;
 
 /// Why `main` did not return 0.
 mod exit {

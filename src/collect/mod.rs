@@ -41,7 +41,7 @@ enum Part {
     Cluster,
 }
 
-/// The whole script, for POSIX sh.
+/// The POSIX sh script that makes a bundle on a node or from a cluster, without gdsdoctor.
 pub fn script() -> String {
     let words = |list: &str| list.split_whitespace().collect::<Vec<_>>().join(" ");
     let program = |source: &str| format!("\n{source}");

@@ -20,6 +20,7 @@ pub use check::check;
 pub use clause::TraceLine;
 pub use overruled::note_overruled;
 pub use run::Status;
+#[cfg(feature = "cli")]
 pub use schema::reference as fact_reference;
 
 use crate::placement::ScopeId;
@@ -38,6 +39,7 @@ pub struct Evaluation {
     pub statuses: Vec<Status>,
     pub verdict: Verdict,
     /// The clauses of the rule that was being traced.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub trace: Vec<TraceLine>,
 }
 

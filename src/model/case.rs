@@ -7,6 +7,7 @@ use crate::verdict::Verdict;
 
 /// Something that the customer says is failing, where the summary's verdict is about more or other things.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Question {
     /// Such as `in pod ml/train-0` or `for /scratch`.
     pub place: String,
@@ -20,6 +21,7 @@ pub struct Question {
 
 /// A run of the collection script that gathers what is missing.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Collection {
     /// The scopes that it is for.
     pub scopes: Vec<String>,

@@ -9,7 +9,9 @@ use crate::rules::Severity;
 /// Repeats of one test differ by a few percent, so a move is news only beyond this share.
 pub const NOTABLE_MOVE: f64 = 0.15;
 
+/// What differs between a report and an earlier one.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Changes {
     /// Whether the earlier report is a baseline, and not the last round.
     pub of_baseline: bool,
@@ -29,62 +31,80 @@ pub struct Changes {
 
 /// What became of an error or a warning.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Change {
+    /// Whether it is gone, still there or new.
     pub state: ChangeState,
+    /// The rule's id.
     pub rule: String,
+    /// The rule's title.
     pub title: String,
+    /// How much it matters.
     pub severity: Severity,
     /// For a pod that was replaced, that of the new pod.
     pub scope: String,
+    /// What it is about, such as a mount point or a device.
     pub subject: Option<String>,
     /// The mount point that it is about.
     pub target: Option<String>,
 }
 
+/// Where a finding stands against an earlier report.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum ChangeState {
     /// It was checked again, and is gone.
     Fixed,
     /// It is not found again, but the later evidence would not show it.
     Unconfirmed,
+    /// Both reports have it.
     Open,
+    /// Only the later report has it.
     New,
 }
 
 /// A part of the environment, such as the kernel, that has another value in some scopes.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Update {
+    /// The part of the environment.
     pub name: String,
     /// The new value.
     pub value: String,
+    /// The scopes in which it changed to that.
     pub scopes: Vec<String>,
 }
 
 /// How one test's result moved, over the scopes that ran it both times.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Movement {
+    /// Where the test ran.
     pub target: Option<String>,
+    /// The program that ran it.
     pub tool: String,
+    /// What was measured.
     pub test: String,
     /// How many scopes ran it both times.
     pub scopes: usize,
     /// The median in GiB/s, in the earlier report.
     pub before: f64,
+    /// The median in GiB/s, in the later report.
     pub now: f64,
     /// The scopes that moved otherwise than the median did, each with its earlier and its later result.
     pub apart: Vec<(String, f64, f64)>,
 }
 
 impl Change {
-    pub fn is_about(&self, finding: &Finding) -> bool {
+    pub(crate) fn is_about(&self, finding: &Finding) -> bool {
         (&self.rule, &self.subject) == (&finding.rule, &finding.subject)
             && finding.scopes().any(|scope| scope == self.scope)
     }
 }
 
 impl ChangeState {
-    pub fn label(self) -> &'static str {
+    pub(crate) fn label(self) -> &'static str {
         match self {
             ChangeState::Fixed => "Fixed",
             ChangeState::Unconfirmed => "Not checked again",
@@ -96,7 +116,7 @@ impl ChangeState {
 
 impl Movement {
     /// The change as a share of the earlier median. It is negative for a drop.
-    pub fn share(&self) -> f64 {
+    pub(crate) fn share(&self) -> f64 {
         self.now / self.before - 1.0
     }
 }

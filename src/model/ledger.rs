@@ -9,7 +9,9 @@ use crate::verdict::Flaw;
 
 /// A measurement, a test or a logged failure, and the ruling on it.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct LedgerEntry {
+    /// Where it was observed.
     pub scope: String,
     /// Counts from 1 within its scope.
     pub number: usize,
@@ -19,10 +21,13 @@ pub struct LedgerEntry {
     pub source: String,
     /// `writes`, `reads`, or `requests` where the source does not tell them apart.
     pub direction: String,
+    /// What it shows.
     pub shows: Showing,
     /// What it shows, in words and with its figures.
     pub what: String,
+    /// The route that it is about.
     pub route: Option<Route>,
+    /// Whether it counts.
     pub ruling: RulingKind,
     /// The number of the entry that superseded, outweighed or contradicted it.
     pub by: Option<usize>,
@@ -37,6 +42,7 @@ pub struct LedgerEntry {
 /// What an entry shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Showing {
     /// I/O completed through a direct route.
     Direct,
@@ -61,7 +67,9 @@ pub enum Showing {
 /// Whether an entry counts. Only an accepted one does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum RulingKind {
+    /// It counts.
     Accepted,
     /// Something later takes its place.
     Superseded,

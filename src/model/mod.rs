@@ -1,7 +1,7 @@
 //! The report as data. Its JSON form is a contract: fields may be added, and none changes meaning.
 //!
-//! Invariant: everything that a format shows is in here as plain text, already decided and
-//! worded. Backticks mark code, and nothing else is markup.
+//! Everything that a format shows is in here as plain text, already decided and worded. Backticks
+//! mark code, and nothing else is markup.
 
 mod case;
 mod changes;
@@ -18,19 +18,24 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use case::{Collection, Question};
-pub use changes::{Change, ChangeState, Changes, Movement, NOTABLE_MOVE, Update};
+pub(crate) use changes::NOTABLE_MOVE;
+pub use changes::{Change, ChangeState, Changes, Movement, Update};
 pub use comparison::{Comparison, Difference, Side};
 pub use details::{Benchmark, Event, Hop, Input, Letterhead, ScopeSummary, SignOff};
-pub use hosts::{fold_scopes, fold_wholly, scope_label};
+pub(crate) use hosts::{fold_scopes, fold_wholly, scope_label};
 pub use ledger::{LedgerEntry, RulingKind, Showing};
 pub use reason::Reason;
-pub use results::{Rates, by_test, is_read, median, prominence};
+pub(crate) use results::{Rates, by_test, is_read, median, prominence};
 
-use crate::rules::{Confidence, Harm, Severity};
+pub use crate::facts::stack::TreeRow;
+pub use crate::rules::Harm;
+use crate::rules::{Confidence, Severity};
+pub use crate::source::HopKind;
 use crate::source::{Route, Span, Storage};
+pub use crate::verdict::Flaw;
 use crate::verdict::Verdict;
 
-pub const SCHEMA_VERSION: u32 = 1;
+pub(crate) const SCHEMA_VERSION: u32 = 1;
 /// Of fewer nodes, none can differ from a majority.
 const MIN_FLEET: usize = 3;
 
@@ -54,49 +59,58 @@ pub struct Report {
     pub problems: Vec<Problem>,
     /// Each piece of evidence about I/O, with why it counted or did not.
     #[serde(default)]
-    pub(crate) ledger: Vec<LedgerEntry>,
+    pub ledger: Vec<LedgerEntry>,
     /// What changed since the baseline where one was given, or else since the last round.
     #[serde(default)]
-    pub(crate) changes: Option<Changes>,
+    pub changes: Option<Changes>,
     /// For a fleet, the title of each rule that a scope passed or could not check.
     #[serde(default)]
-    pub(crate) titles: BTreeMap<String, String>,
+    pub titles: BTreeMap<String, String>,
     /// What the case's prose says is failing, where the verdict is not about that.
     #[serde(default)]
-    pub(crate) questions: Vec<Question>,
+    pub questions: Vec<Question>,
     /// The runs of the collection script that gather what is missing.
     #[serde(default)]
-    pub(crate) collector: Vec<Collection>,
+    pub collector: Vec<Collection>,
     /// Screenshots and documents that only a person can read.
     #[serde(default)]
-    pub(crate) unreadable: Vec<String>,
+    pub unreadable: Vec<String>,
     /// Files in which nothing was recognised.
     #[serde(default)]
-    pub(crate) unrecognised: Vec<String>,
+    pub unrecognised: Vec<String>,
+    /// Each node and container, with its verdict and the rules that it passed.
     #[serde(default)]
-    pub(crate) scopes: Vec<ScopeSummary>,
+    pub scopes: Vec<ScopeSummary>,
     /// The scopes of the nodes that `--expect-nodes` asked for and that sent nothing.
     #[serde(default)]
-    pub(crate) absent_nodes: Vec<String>,
+    pub absent_nodes: Vec<String>,
     /// How files were told to belong to one scope or another.
     #[serde(default)]
-    pub(crate) assumptions: Vec<String>,
+    pub assumptions: Vec<String>,
     /// Those of the assumptions by which a pod is history. A verdict rests on them, so every format has them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) replacements: Vec<String>,
+    pub replacements: Vec<String>,
+    /// What the logs show happening, in order.
     #[serde(default)]
-    pub(crate) timeline: Vec<Event>,
+    pub timeline: Vec<Event>,
+    /// Each result of a benchmark.
     #[serde(default)]
-    pub(crate) benchmarks: Vec<Benchmark>,
+    pub benchmarks: Vec<Benchmark>,
     /// A working and a failing container on one node, where there are both.
     #[serde(default)]
-    pub(crate) comparison: Option<Comparison>,
+    pub comparison: Option<Comparison>,
+    /// What was given to the analysis.
     #[serde(default)]
-    pub(crate) inputs: Vec<Input>,
+    pub inputs: Vec<Input>,
+    /// What stands at the top of the report.
     #[serde(default)]
-    pub(crate) letterhead: Letterhead,
+    pub letterhead: Letterhead,
+    /// The version of gdsdoctor that wrote it.
     #[serde(default)]
-    pub(crate) tool_version: String,
+    pub tool_version: String,
+    /// Why it fails the gate of its analysis, where that had one.
+    #[serde(skip)]
+    pub(crate) gated: Option<Vec<Reason>>,
 }
 
 /// The verdict on everything that was read.
@@ -114,13 +128,13 @@ pub struct Summary {
     pub partial: bool,
     /// Sentences that go on from the headline.
     #[serde(default)]
-    pub(crate) details: Vec<String>,
+    pub details: Vec<String>,
     /// How many of those, from the first, are about the cause.
     #[serde(default)]
-    pub(crate) details_of_cause: usize,
+    pub details_of_cause: usize,
     /// How this run is worse than the baseline, where one was given.
     #[serde(default)]
-    pub(crate) regressions: Option<Vec<String>>,
+    pub regressions: Option<Vec<String>>,
 }
 
 impl Summary {
@@ -150,22 +164,24 @@ pub struct DataPath {
     /// Whether it decides its scope's verdict.
     #[serde(default = "yes")]
     pub of_interest: bool,
+    /// How sure the verdict is.
     #[serde(default)]
-    pub(crate) confidence: Option<Confidence>,
+    pub confidence: Option<Confidence>,
     /// The target with its storage and transport, such as `/data, NFS/RDMA`.
     #[serde(default)]
-    pub(crate) label: String,
+    pub label: String,
     /// What the verdict rests on, in a few words.
     #[serde(default)]
-    pub(crate) basis: String,
+    pub basis: String,
+    /// What a test should have moved, against what was counted.
     #[serde(default)]
-    pub(crate) sign_off: Vec<SignOff>,
+    pub sign_off: Vec<SignOff>,
     /// From the storage to the GPU.
     #[serde(default)]
-    pub(crate) hops: Vec<Hop>,
+    pub hops: Vec<Hop>,
     /// The best benchmark result on it, in GiB/s.
     #[serde(default)]
-    pub(crate) measured: Option<f64>,
+    pub measured: Option<f64>,
 }
 
 fn yes() -> bool {
@@ -200,47 +216,55 @@ pub struct Finding {
     /// The addresses of the pages or the source that its rule rests on.
     #[serde(default)]
     pub references: Vec<String>,
+    /// Its rule's title.
     #[serde(default)]
-    pub(crate) title: String,
+    pub title: String,
+    /// Why its rule matters.
     #[serde(default)]
-    pub(crate) why: String,
+    pub why: String,
     /// For an error or a warning, what is at stake.
     #[serde(default)]
-    pub(crate) harm: Option<Harm>,
+    pub harm: Option<Harm>,
     /// The mount point that it is about.
     #[serde(default)]
-    pub(crate) target: Option<String>,
+    pub target: Option<String>,
     /// For a measurement or a difference, the id of the rule whose finding on the same node accounts for it.
     /// Unlike a symptom, it is not waived with that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) accounted_for_by: Option<String>,
+    pub accounted_for_by: Option<String>,
     /// What the config file's `[notes]` says of its rule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) remark: Option<String>,
+    pub remark: Option<String>,
     /// Why it is less severe than its rule usually is.
     #[serde(default)]
-    pub(crate) note: Option<String>,
+    pub note: Option<String>,
     /// Whether it proves a path.
     #[serde(default)]
-    pub(crate) is_proof: bool,
+    pub is_proof: bool,
     /// Whether it is the likely reason for the cause, and its fix goes before the cause's own.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) comes_first: bool,
+    pub comes_first: bool,
     /// The parts of `fix`.
     #[serde(default)]
-    pub(crate) action: Option<Action>,
+    pub action: Option<Action>,
     /// Replicas of the same workload that have the same finding.
     #[serde(default)]
-    pub(crate) also_in: Vec<String>,
+    pub also_in: Vec<String>,
 }
 
+/// What to do about a finding.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Action {
+    /// Who should act.
     pub who: Option<String>,
+    /// What to do, in words.
     pub what: String,
     /// Commands or configuration.
     pub run: Option<String>,
+    /// What can go wrong in doing it.
     pub caution: Option<String>,
+    /// How to tell that it worked.
     pub check: Option<String>,
 }
 
@@ -256,7 +280,7 @@ pub struct Evidence {
     pub text: String,
     /// The lines around it. JSON reports leave them out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) context: Vec<(u64, String)>,
+    pub context: Vec<(u64, String)>,
 }
 
 impl Evidence {
@@ -290,16 +314,16 @@ pub struct Missing {
     pub command: String,
     /// What it would settle.
     #[serde(default)]
-    pub(crate) purpose: String,
+    pub purpose: String,
     /// What became of an earlier attempt to collect it.
     #[serde(default)]
-    pub(crate) tried: Option<String>,
+    pub tried: Option<String>,
     /// The scope whose verdict or fix waits for it. A container's can wait for its node's artifact.
     #[serde(default)]
-    pub(crate) settles: String,
+    pub settles: String,
     /// Whether one of the report's runs of the collection script gathers it.
     #[serde(default)]
-    pub(crate) by_collector: bool,
+    pub by_collector: bool,
 }
 
 /// A part of a file that was recognised.
@@ -328,7 +352,7 @@ pub struct Problem {
     pub message: String,
     /// Whether input was lost to it.
     #[serde(default)]
-    pub(crate) partial: bool,
+    pub partial: bool,
 }
 
 impl Finding {

@@ -12,15 +12,53 @@ const MAX_RULES: usize = 4;
 
 /// One reason to fail a pipeline. It displays as one line.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub enum Reason {
-    /// There are findings of at least this severity that no waiver covers.
-    Findings { least: Severity, rules: Vec<String>, scopes: Vec<String> },
+    /// There are findings that are severe enough, and that no waiver covers.
+    #[non_exhaustive]
+    Findings {
+        /// The least severity that fails.
+        least: Severity,
+        /// The ids of their rules.
+        rules: Vec<String>,
+        /// The scope of each.
+        scopes: Vec<String>,
+    },
     /// Each way in which the report is worse than its baseline.
     Regressions(Vec<String>),
-    /// The verdict is below the one required. `scopes` are those that fall short.
-    Verdict { required: Verdict, found: Verdict, scopes: Vec<String> },
-    /// Nodes were expected and not read. `absent` are those whose names are known.
-    Nodes { expected: usize, read: usize, absent: Vec<String> },
+    /// The verdict is below the one required.
+    #[non_exhaustive]
+    Verdict {
+        /// The least verdict that passes.
+        required: Verdict,
+        /// The report's verdict.
+        found: Verdict,
+        /// The scopes that fall short.
+        scopes: Vec<String>,
+    },
+    /// Nodes were expected and not read.
+    #[non_exhaustive]
+    Nodes {
+        /// How many were expected.
+        expected: usize,
+        /// How many of them were read.
+        read: usize,
+        /// The scopes of the others, where their names are known.
+        absent: Vec<String>,
+    },
+}
+
+impl Report {
+    /// Every reason for which it fails the [`Gate`](crate::Gate) of its analysis. It passes if there is none.
+    ///
+    /// JSON does not record the gate. A report that had none, or that was read back, fails for each error
+    /// that no waiver covers and for each regression that it lists.
+    pub fn failures(&self) -> Vec<Reason> {
+        self.gated.clone().unwrap_or_else(|| {
+            let errors = Reason::of_findings(self, Severity::Error);
+            errors.into_iter().chain(Reason::of_regressions(self)).collect()
+        })
+    }
 }
 
 impl Finding {
@@ -32,7 +70,7 @@ impl Finding {
 
 impl Reason {
     /// The reason that a report's findings give, if any reaches `least`.
-    pub fn of_findings(report: &Report, least: Severity) -> Option<Reason> {
+    pub(crate) fn of_findings(report: &Report, least: Severity) -> Option<Reason> {
         let failing = || report.findings.iter().filter(|finding| finding.reaches(least));
         let mut seen = BTreeSet::new();
         let rules =
@@ -42,12 +80,12 @@ impl Reason {
     }
 
     /// The reason that a report's regressions give, if it has any.
-    pub fn of_regressions(report: &Report) -> Option<Reason> {
+    pub(crate) fn of_regressions(report: &Report) -> Option<Reason> {
         report.summary.regressions.clone().filter(|all| !all.is_empty()).map(Reason::Regressions)
     }
 
     /// The option that set this gate.
-    pub fn flag(&self) -> String {
+    pub(crate) fn flag(&self) -> String {
         match self {
             Reason::Findings { least, .. } => format!("--fail-on {least}"),
             Reason::Regressions(_) => "--baseline".to_owned(),

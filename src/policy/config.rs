@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::waiver::Waiver;
-use crate::analyze::{Error, read_text};
+use crate::analyze::{Error, ErrorKind};
 use crate::engine::Thresholds;
 use crate::model::{Finding, Letterhead, Problem, Report};
 use crate::placement::ExpectedRates;
@@ -15,7 +15,7 @@ use crate::rules::{RuleSet, Severity};
 
 const THROUGHPUT_RULE: &str = "throughput-below-expected";
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 #[schemars(rename = "Config")]
 pub struct ConfigFile {
@@ -32,12 +32,12 @@ pub struct ConfigFile {
     /// By rule id, the severity that its errors, warnings and notes get instead.
     severity: BTreeMap<String, Severity>,
     #[serde(rename = "waiver")]
-    waivers: Vec<Waiver>,
+    pub waivers: Vec<Waiver>,
     #[serde(skip)]
     source: (PathBuf, String),
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(
     untagged,
     expecting = "expected a number, or a table with read_gib_per_second or write_gib_per_second"
@@ -48,8 +48,8 @@ enum Figure {
 }
 
 impl ConfigFile {
-    pub fn load(path: &Path) -> Result<ConfigFile, Error> {
-        let text = read_text(path)?;
+    /// Reads the text of the file at `path`, which its rule folders are relative to.
+    pub fn parse(path: &Path, text: String) -> Result<ConfigFile, Error> {
         let mut config: ConfigFile = toml::from_str(&text).map_err(|error| {
             Error::in_file(path, &text, error.span().unwrap_or_default(), error.message())
         })?;
@@ -94,8 +94,11 @@ impl ConfigFile {
 
     fn error(&self, word: &str, reason: String) -> Error {
         let (path, text) = &self.source;
-        let start = text.find(word).unwrap_or(0);
-        Error::in_file(path, text, start..text.len().min(start + word.len()), reason)
+        match text.find(word) {
+            Some(start) => Error::in_file(path, text, start..start + word.len(), reason),
+            // A waiver that a program added stands in no file.
+            None => Error::new(ErrorKind::Invalid, format!("the setting for `{word}` is not valid"), reason),
+        }
     }
 
     /// The thresholds, once every rule and threshold that the file names is known to exist.
@@ -137,8 +140,9 @@ impl ConfigFile {
         }
     }
 
-    /// `today` is `YYYY-MM-DD`, and decides which waivers have expired.
-    pub fn apply(&self, report: &mut Report, today: &str) {
+    /// Gives a report its letterhead, severities, notes and waivers. The date in UTC decides which have expired.
+    pub fn apply(&self, report: &mut Report) {
+        let today = time::UtcDateTime::now().date();
         report.letterhead = self.report.clone();
         // History, and findings on targets that do not decide, were lowered for a reason.
         for finding in report
@@ -152,7 +156,7 @@ impl ConfigFile {
             finding.remark = self.notes.get(&finding.rule).cloned();
         }
         report.findings.sort_by_key(|finding| finding.severity);
-        let file = self.source.0.file_name().unwrap_or_default().to_string_lossy();
+        let file = self.source.0.file_name().unwrap_or("config".as_ref()).to_string_lossy();
         let is_tested = |mount: &str| {
             report
                 .benchmarks

@@ -6,11 +6,11 @@ mod baseline;
 mod config;
 mod coverage;
 mod gate;
-pub mod host_list;
+mod host_list;
 mod nodes;
 mod waiver;
 
 pub use baseline::{regressions, shared_names};
 pub use config::ConfigFile;
 pub use gate::Gate;
-pub use nodes::ExpectedNodes;
+pub use waiver::Waiver;

@@ -2,14 +2,18 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use time::Date;
+use time::macros::format_description;
 
 use crate::model::Finding;
 use crate::rules::Severity;
 
-#[derive(Debug, Deserialize, JsonSchema)]
+/// Findings that a team has accepted. They stay in the report and fail no gate, and no verdict changes.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[must_use]
 pub struct Waiver {
-    pub rule: String,
+    pub(super) rule: String,
     /// A scope such as `node/gpu-*`, where `*` stands for any text. Without it, every scope.
     scope: Option<String>,
     /// A finding's subject, also with `*`. Without it, every subject.
@@ -21,31 +25,49 @@ pub struct Waiver {
 }
 
 impl Waiver {
-    /// TOML has dates of its own, and people also quote them.
-    fn last_day(&self) -> Option<String> {
-        Some(match self.expires.as_ref()? {
-            toml::Value::String(text) => text.clone(),
-            toml::Value::Datetime(moment) => moment.to_string(),
-            other => other.to_string(),
-        })
+    /// Accepts every finding of the rule with this id, and their symptoms. The report gives the reason.
+    pub fn new(rule: impl Into<String>, reason: impl Into<String>) -> Waiver {
+        Waiver { rule: rule.into(), scope: None, subject: None, reason: reason.into(), expires: None }
     }
 
-    pub fn fault(&self) -> Option<&'static str> {
-        let is_date = |text: String| {
-            text.len() == 10
-                && text.parse::<toml::value::Datetime>().is_ok_and(|moment| moment.date.is_some())
+    /// Narrows it to a scope such as `node/gpu-*`, where `*` stands for any text.
+    pub fn scope(self, pattern: impl Into<String>) -> Waiver {
+        Waiver { scope: Some(pattern.into()), ..self }
+    }
+
+    /// Narrows it to the findings with a subject, also with `*`.
+    pub fn subject(self, pattern: impl Into<String>) -> Waiver {
+        Waiver { subject: Some(pattern.into()), ..self }
+    }
+
+    /// Sets the last day on which it holds, in UTC and as `YYYY-MM-DD`.
+    pub fn expires(self, day: impl Into<String>) -> Waiver {
+        Waiver { expires: Some(toml::Value::String(day.into())), ..self }
+    }
+
+    /// `None` if `expires` is not given, or is no date. TOML has dates of its own, and people also quote them.
+    fn last_day(&self) -> Option<Date> {
+        let text = match self.expires.as_ref()? {
+            toml::Value::String(text) => text.clone(),
+            toml::Value::Datetime(moment) => moment.to_string(),
+            _ => return None,
         };
+        let day = Date::parse(&text, format_description!("[year]-[month]-[day]"));
+        day.ok().filter(|_| !text.starts_with(['+', '-']))
+    }
+
+    pub(super) fn fault(&self) -> Option<&'static str> {
         if self.reason.trim().is_empty() {
             Some("this waiver needs a reason")
         } else {
-            (!self.last_day().is_none_or(is_date))
+            (self.expires.is_some() && self.last_day().is_none())
                 .then_some("this waiver's `expires` must be a date, written YYYY-MM-DD")
         }
     }
 
     /// Marks the findings that it covers, with their symptoms. Returns a complaint if it does nothing.
-    pub fn apply(&self, findings: &mut [Finding], today: &str) -> Option<String> {
-        if let Some(day) = self.last_day().filter(|day| &day[..] < today) {
+    pub(super) fn apply(&self, findings: &mut [Finding], today: Date) -> Option<String> {
+        if let Some(day) = self.last_day().filter(|day| *day < today) {
             return Some(format!("the waiver for {} expired on {day}", self.rule));
         }
         let fits = |pattern: &Option<String>, text: &str| {

@@ -21,7 +21,7 @@ use crate::rules::RuleSet;
 
 /// `baseline` is the report that `summary.regressions` speaks of, whose names may be in no input.
 pub fn report(report: &Report, baseline: Option<&Report>, examined: &Examined, rules: &RuleSet) -> Report {
-    let mut learned = learn(std::slice::from_ref(examined), rules);
+    let mut learned = learn(&[examined], rules);
     let head = &report.letterhead;
     let typed = [&head.title, &head.client, &head.author, &head.date, &head.summary];
     let reasons = report.findings.iter().flat_map(|finding| [&finding.waived, &finding.remark]);
@@ -39,11 +39,11 @@ pub fn report(report: &Report, baseline: Option<&Report>, examined: &Examined, r
     redact(report, learned, rules)
 }
 
-pub fn comparison(comparison: &Comparison, sides: &[Examined], rules: &RuleSet) -> Comparison {
+pub fn comparison(comparison: &Comparison, sides: &[&Examined], rules: &RuleSet) -> Comparison {
     redact(comparison, learn(sides, rules), rules)
 }
 
-fn learn(sides: &[Examined], rules: &RuleSet) -> Learned {
+fn learn(sides: &[&Examined], rules: &RuleSet) -> Learned {
     let mut learned = Learned::new(rules);
     for side in sides {
         learned.add_examined(side);

@@ -6,7 +6,6 @@
 
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, context};
-use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::changes::ChangesView;
@@ -34,7 +33,8 @@ pub fn comparison(comparison: &Comparison) -> String {
 }
 
 /// A rule's page, for `explain` and for the documentation.
-pub fn rule_page(rule: &impl Serialize) -> String {
+#[cfg(feature = "cli")]
+pub fn rule_page(rule: &impl serde::Serialize) -> String {
     tidy(&render_built_in(&environment(), "rule.md", Serde(rule).into()))
 }
 

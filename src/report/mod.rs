@@ -11,23 +11,27 @@ mod markdown;
 mod quote;
 mod reply;
 mod sarif;
+mod snippet;
 mod text;
 mod view;
 
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior, Value};
 
+#[cfg(feature = "cli")]
 pub use junit::{Outcome, Suites, TestCase, document as junit_document};
-pub use markdown::{comparison as comparison_markdown, rule_page};
+pub use markdown::comparison as comparison_markdown;
+#[cfg(feature = "cli")]
+pub use markdown::rule_page;
 pub use sarif::Whereabouts;
 pub use text::Terminal;
 
-use crate::model::{Reason, Report};
-use crate::rules::Severity;
+use crate::model::Report;
 use crate::source::show_bidi_controls;
 
 /// The formats in which a report can be written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Format {
     /// For a ticket. It reads well as plain text too.
@@ -48,41 +52,31 @@ pub enum Format {
     Sarif,
 }
 
+/// Writes a report in a format. `terminal` is for `Text`, and `locate` for `Sarif`.
+pub fn render(report: &Report, format: Format, terminal: Terminal, locate: sarif::Locate) -> String {
+    show_bidi_controls(match format {
+        Format::Markdown => markdown::render(report),
+        Format::Text => text::render(report, terminal),
+        Format::Json => report.to_json(),
+        Format::Html => html::render(report),
+        Format::Junit => junit::render(report, &report.failures()),
+        Format::Sarif => sarif::render(report, &report.failures(), locate),
+        Format::Csv => csv::render(report),
+        Format::Reply => reply::render(report),
+    })
+}
+
 impl Report {
-    /// Writes the report in a format. `Text` is 100 columns wide and has no colour.
+    /// Writes the report in a format. `Text` is 100 columns wide and has no colour. A
+    /// [`Renderer`](crate::Renderer) has more choices.
     pub fn render(&self, format: Format) -> String {
-        show_bidi_controls(match format {
-            Format::Markdown => markdown::render(self),
-            Format::Text => self.render_text(Terminal { width: 100, colour: false }),
-            Format::Json => self.to_json(),
-            Format::Html => html::render(self),
-            Format::Junit => self.render_junit(&self.plain_reasons()),
-            Format::Sarif => self.render_sarif(&self.plain_reasons(), &Whereabouts::as_named),
-            Format::Csv => csv::render(self),
-            Format::Reply => reply::render(self),
-        })
+        render(self, format, Terminal::PLAIN, &Whereabouts::as_named)
     }
 
-    /// Whether the reply has the customer run the collection script.
-    pub(crate) fn reply_needs_script(&self) -> bool {
+    /// Whether its [reply](Format::Reply) has the customer run the
+    /// [collection script](crate::collection_script), which must then be attached.
+    pub fn reply_needs_script(&self) -> bool {
         reply::needs_script(self)
-    }
-
-    pub(crate) fn render_text(&self, terminal: Terminal) -> String {
-        text::render(self, terminal)
-    }
-
-    /// What fails where no gate is given: an error, and a regression that a stored report records.
-    fn plain_reasons(&self) -> Vec<Reason> {
-        Reason::of_findings(self, Severity::Error).into_iter().chain(Reason::of_regressions(self)).collect()
-    }
-
-    pub(crate) fn render_junit(&self, reasons: &[Reason]) -> String {
-        junit::render(self, reasons)
-    }
-
-    pub(crate) fn render_sarif(&self, reasons: &[Reason], locate: sarif::Locate) -> String {
-        sarif::render(self, reasons, locate)
     }
 
     /// Renders a firm's own template. Its name's extension decides how values are escaped.
@@ -95,7 +89,7 @@ impl Report {
         environment.set_debug(true);
         environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
         environment.set_fuel(Some(200_000_000));
-        environment.render_named_str(name, source, context(self))
+        environment.render_named_str(name, source, context(self)).map(show_bidi_controls)
     }
 
     fn to_json(&self) -> String {

@@ -2,14 +2,11 @@
 
 use std::fmt::Write;
 
-use miette::{
-    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode,
-    SourceSpan, SpanContents,
-};
+use anstyle::Style;
 use textwrap::core::Word;
 use unicode_width::UnicodeWidthStr;
 
-use super::quote::{deciding_words, short_name, shortened};
+use super::snippet;
 use super::view::{Group, View};
 use crate::model::{Action, Evidence, Report};
 use crate::verdict::Verdict;
@@ -33,14 +30,25 @@ pub struct Terminal {
     pub colour: bool,
 }
 
-/// SGR parameters.
+impl Terminal {
+    /// What a file or a pipe gets.
+    pub const PLAIN: Terminal = Terminal { width: 100, colour: false };
+
+    /// The text in a style, if there is colour.
+    pub(super) fn paint(self, style: Style, text: &str) -> String {
+        if self.colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    }
+}
+
 mod style {
-    pub const BOLD: &str = "1";
-    pub const DIM: &str = "2";
-    pub const RED: &str = "1;31";
-    pub const GREEN: &str = "1;32";
-    pub const YELLOW: &str = "1;33";
-    pub const BLUE: &str = "1;34";
+    use anstyle::{AnsiColor, Style};
+
+    pub const BOLD: Style = Style::new().bold();
+    pub const DIM: Style = Style::new().dimmed();
+    pub const RED: Style = AnsiColor::Red.on_default().bold();
+    pub const GREEN: Style = AnsiColor::Green.on_default().bold();
+    pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+    pub const BLUE: Style = AnsiColor::Blue.on_default().bold();
 }
 
 struct Page {
@@ -49,7 +57,7 @@ struct Page {
     has_many_scopes: bool,
 }
 
-fn verdict_style(verdict: Verdict) -> &'static str {
+fn verdict_style(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Blocked => style::RED,
         Verdict::Unknown => style::YELLOW,
@@ -85,7 +93,7 @@ pub fn render(report: &Report, terminal: Terminal) -> String {
     page.paragraph("", &[&[report.summary.headline.clone()][..], &report.summary.details].concat().join(" "));
     page.out.push('\n');
     for row in &view.rows {
-        let verdict = page.paint(verdict_style(row.item.verdict), &format!("{:<8}", row.item.verdict));
+        let verdict = terminal.paint(verdict_style(row.item.verdict), &format!("{:<8}", row.item.verdict));
         let start = page.out.len() + 2;
         page.paragraph(&" ".repeat(10), &format!("{}: {} ({})", row.place, row.item.label, row.item.basis));
         page.out.replace_range(start..start + 8, &verdict);
@@ -143,16 +151,12 @@ pub fn render(report: &Report, terminal: Terminal) -> String {
 }
 
 impl Page {
-    fn paint(&self, style: &str, text: &str) -> String {
-        if self.terminal.colour { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
-    }
-
     fn paragraph(&mut self, lead: &str, text: &str) {
         self.out += &(wrapped(lead, text, self.terminal.width) + "\n");
     }
 
-    fn styled(&mut self, style: &str, lead: &str, text: &str) {
-        self.out += &(self.paint(style, &wrapped(lead, text, self.terminal.width)) + "\n");
+    fn styled(&mut self, style: Style, lead: &str, text: &str) {
+        self.out += &(self.terminal.paint(style, &wrapped(lead, text, self.terminal.width)) + "\n");
     }
 
     fn list(&mut self, title: &str, items: impl Iterator<Item = String>) {
@@ -174,7 +178,7 @@ impl Page {
 
     fn finding(&mut self, group: &Group, snippets: usize) {
         let first = group.first;
-        let style = [style::RED, style::YELLOW].get(first.severity as usize).unwrap_or(&style::GREEN);
+        let style = *[style::RED, style::YELLOW].get(first.severity as usize).unwrap_or(&style::GREEN);
         self.out.push('\n');
         let place = if self.has_many_scopes { format!(", {}", group.place) } else { String::new() };
         self.styled(style, "", &format!("{}[{}]: {}{place}", first.severity, first.rule, first.title));
@@ -196,82 +200,6 @@ impl Page {
     }
 
     fn snippet(&mut self, evidence: &Evidence) {
-        let room = self.terminal.width.saturating_sub(evidence.line.to_string().len() + 7).max(20);
-        let line = shortened(&harmless(&evidence.text));
-        let words = deciding_words(&line);
-        // A long line is shown from just before its deciding words.
-        let skipped = if line.len() > room {
-            line.floor_char_boundary(words.start.saturating_sub(room / 4).min(line.len() - room + 3))
-        } else {
-            0
-        };
-        let lead = if skipped > 0 { "…" } else { "" };
-        let shown = clipped(&format!("{lead}{}", &line[skipped..]), room);
-        let start = shown.floor_char_boundary(words.start - skipped + lead.len());
-        let end = shown.floor_char_boundary(words.end - skipped + lead.len());
-        let neighbour = |line: u64| {
-            evidence
-                .context
-                .iter()
-                .find(|(item, _)| *item == line)
-                .map(|(_, text)| clipped(&shortened(&harmless(text)), room) + "\n")
-        };
-        let before = neighbour(evidence.line.saturating_sub(1)).unwrap_or_default();
-        let excerpt = Excerpt {
-            name: clipped(&harmless(&short_name(&evidence.file)), room.saturating_sub(12)),
-            first_line: (evidence.line as usize).saturating_sub(1 + usize::from(!before.is_empty())),
-            text: format!(
-                "{before}{shown}\n{}",
-                neighbour(evidence.line.saturating_add(1)).unwrap_or_default()
-            ),
-        };
-        let label = LabeledSpan::underline(before.len() + start..before.len() + end);
-        let diagnostic = miette::miette!(labels = vec![label], "").with_source_code(excerpt);
-        let theme =
-            if self.terminal.colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-        let mut drawn = String::new();
-        let _ = GraphicalReportHandler::new_themed(theme)
-            .with_links(false)
-            .render_report(&mut drawn, diagnostic.as_ref());
-        // The first line is miette's place for a message, which the finding has already given.
-        for line in drawn.lines().skip_while(|line| !line.contains('╭')) {
-            let _ = writeln!(self.out, " {}", line.trim_end());
-        }
-    }
-}
-
-fn clipped(text: &str, room: usize) -> String {
-    let mut end = text.len();
-    while text[..end].width() > room - usize::from(end < text.len()) {
-        end = text.floor_char_boundary(end - 1);
-    }
-    if end < text.len() { format!("{}…", &text[..end]) } else { text.to_owned() }
-}
-
-/// A few lines from the middle of a file, which keep their numbers.
-struct Excerpt {
-    name: String,
-    /// Counts from 0.
-    first_line: usize,
-    text: String,
-}
-
-impl SourceCode for Excerpt {
-    fn read_span<'a>(
-        &'a self,
-        span: &SourceSpan,
-        before: usize,
-        after: usize,
-    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let read = self.text.read_span(span, before, after)?;
-        let line = read.line() + self.first_line;
-        Ok(Box::new(MietteSpanContents::new_named(
-            self.name.clone(),
-            read.data(),
-            *read.span(),
-            line,
-            read.column(),
-            read.line_count(),
-        )))
+        self.out += &snippet::draw(evidence, self.terminal);
     }
 }

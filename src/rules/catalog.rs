@@ -18,6 +18,7 @@ pub struct CatalogFile {
     /// The program's usual name, and after a comma the topic, if it has several files.
     pub emitter: String,
     /// The release and the files that the messages were read from.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub read: String,
     /// Whether the program is an application that may call cuFile, and so a hop of the data path.
     #[serde(default)]
@@ -63,6 +64,7 @@ pub struct CatalogEntry {
     #[serde(default)]
     pub when: Vec<Condition>,
     /// The releases that print it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub versions: Option<String>,
     /// The number of a `CUfileOpError`. It matches in any line that reports a failure of cuFile.
     pub code: Option<u16>,
@@ -73,6 +75,7 @@ pub struct CatalogEntry {
     /// The commands that go with `next`.
     pub run: Option<String>,
     /// A line in the real format, which `gdsdoctor test` tries.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub example: String,
     /// What the example needs beside it for the rule to apply.
     pub beside: Option<String>,
@@ -128,6 +131,7 @@ impl Catalog {
         self.file.emitter.split(',').next().unwrap_or_default()
     }
 
+    #[cfg(feature = "cli")]
     pub fn is_from(&self, file: &std::path::Path) -> bool {
         !self.built_in && std::path::Path::new(&self.path) == file
     }

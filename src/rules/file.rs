@@ -90,6 +90,7 @@ pub struct RuleFile {
     pub references: Vec<String>,
     /// Keep this last: the tests of built-in rules are cut off when the program is built.
     #[serde(default)]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub tests: Vec<RuleTest>,
 }
 
@@ -139,6 +140,7 @@ impl Condition {
 /// What is at stake in an error or a warning. The worst comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Harm {
     /// Data can be lost or damaged.
     Data,
@@ -204,6 +206,7 @@ pub enum Effect {
 /// A miniature bundle, and what the rule should make of it.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub struct RuleTest {
     pub name: String,
     /// The text of a bundle of one file.

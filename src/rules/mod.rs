@@ -17,10 +17,14 @@ mod rule;
 mod set;
 mod suggest;
 
-pub use catalog::{Catalog, CatalogEntry, CatalogFile, filled};
+#[cfg(feature = "cli")]
+pub use catalog::CatalogFile;
+pub use catalog::{Catalog, CatalogEntry, filled};
 pub use embedded::{CATALOGS, RULES};
 pub use error::RuleError;
-pub use file::{Case, Condition, Confidence, Effect, Expectation, Harm, RuleFile, RuleTest, Severity};
+pub use file::{Case, Condition, Confidence, Effect, Harm, RuleFile, Severity};
+#[cfg(feature = "cli")]
+pub use file::{Expectation, RuleTest};
 pub use fired::{Fired, Lowered};
 pub use language::{ENVIRONMENT, grouped, label};
 pub use rule::{MessageRole, Rule};

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use minijinja::{Expression, Value};
 
 use super::embedded::{Embedded, parse_yaml};
-use super::{Case, Condition, ENVIRONMENT, Effect, RuleError, RuleFile, RuleTest, Severity, suggestion};
+use super::{Case, Condition, ENVIRONMENT, Effect, RuleError, RuleFile, Severity, suggestion};
 use crate::source::MessageId;
 
 pub struct Rule {
@@ -148,6 +148,7 @@ impl Rule {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub fn is_from(&self, file: &std::path::Path) -> bool {
         !self.built_in && std::path::Path::new(&self.path) == file
     }
@@ -162,7 +163,8 @@ impl Rule {
         &self.text
     }
 
-    pub fn tests(&self) -> Result<Vec<RuleTest>, Box<RuleError>> {
+    #[cfg(feature = "cli")]
+    pub fn tests(&self) -> Result<Vec<super::RuleTest>, Box<RuleError>> {
         Ok(parse_yaml::<RuleFile>(&self.path, &self.text)?.tests)
     }
 

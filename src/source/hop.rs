@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 /// A station on the way from storage to a GPU.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum HopKind {
     /// The file system and the device under it.
     Mount,

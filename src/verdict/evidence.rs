@@ -136,6 +136,7 @@ pub enum Ruling {
 /// Why a piece of evidence shows nothing about any path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Flaw {
     /// The counters are node-wide, and the scope is a container.
     NodeWide,

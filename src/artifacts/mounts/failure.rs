@@ -94,6 +94,7 @@ impl MountFailure {
 }
 
 /// The catalog's entry for a line, if a mounting program speaks in it.
+#[cfg(feature = "cli")]
 pub fn recognise(line: &str, messages: &MessageSet) -> Option<MessageId> {
     Said::in_line(line.trim())?.message(messages)
 }

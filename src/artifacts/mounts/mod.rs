@@ -8,7 +8,9 @@ mod mount;
 mod said;
 mod table;
 
-pub use failure::{MountFailure, recognise};
+pub use failure::MountFailure;
+#[cfg(feature = "cli")]
+pub use failure::recognise;
 pub use fstab::Fstab;
 pub use kubelet::PodVolume;
 pub use mount::{Mount, NFS_RDMA_PORT, Omission, Options, Transport, is_under};

@@ -2,13 +2,15 @@
 //!
 //! Invariant: no fact is listed by hand. A new field is checked and documented once it exists.
 
+#[cfg(feature = "cli")]
 mod reference;
 mod shape;
 
 use std::sync::LazyLock;
 
+#[cfg(feature = "cli")]
 pub use reference::reference;
-pub use shape::{Record, Shape};
+pub use shape::Shape;
 
 use super::context::{PathDecided, ScopeDecided};
 use crate::verdict::{PathView, ScopeView};

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::shape::Choice;
-use super::{DECIDED, Record, Shape};
+use super::shape::Record;
+use super::{DECIDED, Shape};
 
 const INTRODUCTION: &str = "\
 # Facts

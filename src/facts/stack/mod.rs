@@ -119,9 +119,13 @@ pub struct Hop {
 }
 
 // The JSON report holds these as they are, so the fields are stable.
+/// A device in the PCIe tree.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct TreeRow {
+    /// How far it is indented under its root.
     pub depth: usize,
+    /// Its bus address.
     pub address: String,
     /// Such as `GPU H100` or `switch port`.
     pub label: String,

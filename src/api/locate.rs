@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::report::Whereabouts;
 
 /// Where the report's `file` is, given all the inputs. What came from a pipe keeps its name.
-pub fn on_disk(file: &str, inputs: &[&PathBuf]) -> Whereabouts {
+pub fn on_disk(file: &str, inputs: &[PathBuf]) -> Whereabouts {
     let (outer, is_packed) = file.split_once("!/").map_or((file, false), |(archive, _)| (archive, true));
     let found = match inputs {
         // The members of a single input do not start with its name.

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
+use crate::analyze::{Input, Source};
+
 fn hex(hasher: Sha256) -> String {
     hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }
@@ -20,8 +22,17 @@ fn of_file(path: &Path) -> io::Result<String> {
     }
 }
 
+/// `None` for a stream, which cannot be read again.
+pub fn sha256(input: &Input) -> Option<String> {
+    match &input.source {
+        Source::Path(path) => of_path(path),
+        Source::Bytes(bytes) => Some(hex(Sha256::new_with_prefix(bytes))),
+        Source::Stdin => None,
+    }
+}
+
 /// For a directory, that of what `find . -type f | LC_ALL=C sort | xargs sha256sum` prints in it.
-pub fn sha256(path: &Path) -> Option<String> {
+fn of_path(path: &Path) -> Option<String> {
     if !path.is_dir() {
         return path.is_file().then(|| of_file(path).ok()).flatten();
     }
