@@ -15,6 +15,7 @@ mod generated;
 mod headlines;
 mod kernel;
 mod ledger;
+mod library;
 mod machines;
 mod manifests;
 mod markup;
@@ -34,3 +35,5 @@ mod support;
 mod targets;
 mod team_rules;
 mod ticket;
+#[path = "../released/v1/api.rs"]
+mod v1_api;
