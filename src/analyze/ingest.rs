@@ -1,18 +1,16 @@
 //! Reads all inputs into artifacts, in parallel, and in an order that does not depend on theirs.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Read};
-use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::member::{self, Fingerprint};
+use super::member::Fingerprint;
 use super::relapse::{self, Complaint};
-use super::{Error, Input, Source, copies, resent, rounds};
+use super::{Error, Input, Source, copies, resent, rounds, sink};
+use crate::artifacts::Concern;
 use crate::artifacts::log::MessageSet;
 use crate::artifacts::manifest::Manifest;
-use crate::artifacts::{Concern, layout};
-use crate::bundle::{self, Naming, Unreadable, Visitor};
+use crate::bundle::Naming;
 use crate::model;
 use crate::placement::{Member, Placed, ScopeId};
 use crate::source::{FileName, Problem, Timestamp};
@@ -34,86 +32,10 @@ pub struct Ingested {
     /// Screenshots and documents that only a person can read.
     pub unreadable: BTreeSet<String>,
     /// When each mail was sent, by what the names of its members start with.
-    mails: BTreeMap<String, Timestamp>,
-    complaints: Vec<Complaint>,
-    links: Vec<(String, String)>,
-    fingerprints: BTreeMap<FileName, Fingerprint>,
-}
-
-struct Sink<'a> {
-    round: u32,
-    naming: Naming<'a>,
-    messages: &'a MessageSet,
-    progress: Progress<'a>,
-    found: Mutex<Ingested>,
-}
-
-impl Sink<'_> {
-    fn member(&self, path: FileName, has_content: bool) -> Member {
-        Member { path, round: self.round, prefixed: self.naming.prefixed, has_content }
-    }
-
-    fn add(&self, change: impl FnOnce(&mut Ingested)) {
-        change(&mut self.found.lock().unwrap_or_else(|poisoned| poisoned.into_inner()));
-    }
-}
-
-impl Visitor for Sink<'_> {
-    fn wants(&self, path: &str) -> bool {
-        layout::is_wanted(path)
-    }
-
-    fn file(&self, path: &str, content: &mut dyn Read) -> io::Result<()> {
-        let path = FileName::from(path);
-        let contents = member::read(&path, content, self.messages);
-        self.add(|found| {
-            let placed = |artifact| Placed { artifact, round: self.round, earliest_round: self.round };
-            found.artifacts.extend(contents.parsed.artifacts.into_iter().map(placed));
-            found.concerns.extend(contents.parsed.concerns);
-            let complaint = |letter| Complaint { round: self.round, file: path.clone(), letter };
-            found.complaints.extend(contents.parsed.complaints.into_iter().map(complaint));
-            found.problems.extend(contents.parsed.problems);
-            found.fingerprints.insert(path.clone(), contents.fingerprint);
-            found
-                .members
-                .push(self.member(path, contents.is_text && !contents.is_blank && contents.error.is_none()));
-            found.is_blank &= contents.is_blank;
-        });
-        contents.error.map_or(Ok(()), Err)
-    }
-
-    fn link(&self, path: &str, target: &str) {
-        if self.wants(path) {
-            self.add(|found| found.links.push((path.to_owned(), target.to_owned())));
-        }
-    }
-
-    fn folder(&self, path: &str) {
-        // The members of the only input do not start with its name, so it is no sibling of theirs.
-        let is_input = !self.naming.prefixed && path.strip_suffix("!/") == Some(self.naming.name);
-        if !is_input && self.wants(path) {
-            self.add(|found| found.members.push(self.member(path.into(), false)));
-        }
-    }
-
-    fn message(&self, prefix: &str, sent: Option<i64>, subject: &str) {
-        self.add(|found| {
-            found.concerns.extend(Concern::in_subject(subject));
-            found.mails.extend(sent.map(|sent| (prefix.to_owned(), Timestamp::from_unix(sent))))
-        });
-    }
-
-    fn unreadable(&self, path: &str, _why: Unreadable) {
-        self.add(|found| _ = found.unreadable.insert(path.to_owned()));
-    }
-
-    fn problem(&self, problem: Problem) {
-        self.add(|found| found.problems.push(problem));
-    }
-
-    fn progress(&self, bytes: u64) {
-        (self.progress)(bytes);
-    }
+    pub(super) mails: BTreeMap<String, Timestamp>,
+    pub(super) complaints: Vec<Complaint>,
+    pub(super) links: Vec<(String, String)>,
+    pub(super) fingerprints: BTreeMap<FileName, Fingerprint>,
 }
 
 pub fn read(inputs: &[(u32, Input)], messages: &MessageSet, progress: Progress) -> Result<Ingested, Error> {
@@ -123,16 +45,7 @@ pub fn read(inputs: &[(u32, Input)], messages: &MessageSet, progress: Progress) 
     let inputs = &copies::distinct_inputs(inputs)[..];
     let read_one = |((round, input), name): (&(u32, Input), String)| {
         let naming = Naming { name: &name, prefixed: inputs.len() > 1 };
-        let found = Mutex::new(Ingested { is_blank: true, ..Ingested::default() });
-        let sink = Sink { round: *round, naming, messages, progress, found };
-        match &input.source {
-            Source::Path(path) => {
-                bundle::read_path(path, naming, &sink).map_err(|error| Error::unreadable(path, error))?
-            }
-            Source::Bytes(bytes) => bundle::read_stream(&mut &bytes[..], naming, &sink),
-            Source::Stdin => bundle::read_stream(&mut io::stdin().lock(), naming, &sink),
-        }
-        let mut found = sink.found.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut found = sink::read(input, *round, naming, messages, progress)?;
         found.resolve_links();
         found.drop_filled_folders();
         found.inputs.push(model::Input { name, files: found.files().count(), sha256: None });

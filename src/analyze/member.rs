@@ -20,11 +20,10 @@ const CHUNKS_AHEAD: usize = 6;
 #[derive(Default)]
 pub struct Contents {
     pub parsed: Parsed,
-    pub is_text: bool,
+    /// Whether it is text that is not blank, and was read to its end.
+    pub is_whole_text: bool,
     pub is_blank: bool,
     pub fingerprint: Fingerprint,
-    /// The error that ended it early. What came before it was read.
-    pub error: Option<io::Error>,
 }
 
 /// What the copies of a text share. Hashing all of a large log would double the time to read it,
@@ -57,32 +56,62 @@ fn hash(bytes: &[u8]) -> u64 {
     hasher.finish()
 }
 
-pub fn read(file: &FileName, content: &mut dyn Read, messages: &MessageSet) -> Contents {
+/// A file that has been taken from its stream.
+pub enum Taken {
+    Read(Contents),
+    /// It is small, and any thread can parse it.
+    Held(Held),
+}
+
+/// The whole text of a small file.
+pub struct Held {
+    bytes: Vec<u8>,
+    contents: Contents,
+}
+
+impl Held {
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    pub fn parse(self, file: &FileName, messages: &MessageSet) -> Contents {
+        let mut out = Reader::new(file, messages);
+        let fingerprint = Fingerprint::of_start(&self.bytes);
+        read_text(&decode(self.bytes), &mut out);
+        let mut parsed = out.finish();
+        parsed.problems.extend(self.contents.parsed.problems);
+        Contents { parsed, fingerprint, ..self.contents }
+    }
+}
+
+/// Takes a file from its stream. Returns also the error that ended it early, before which all was taken.
+pub fn take(file: &FileName, content: &mut dyn Read, messages: &MessageSet) -> (Taken, Option<io::Error>) {
     let text = match open_text(content) {
         Ok(Some(text)) => text,
-        other => return Contents { error: other.err(), ..Contents::default() },
+        other => return (Taken::Read(Contents::default()), other.err()),
     };
     let mut chunks = Chunks::new(text);
-    let mut out = Reader::new(file, messages);
     let mut bytes = Vec::new();
     while bytes.len() <= SMALL
         && let Some(chunk) = chunks.next_chunk()
     {
         bytes.extend_from_slice(chunk);
     }
-    let is_blank = bytes.iter().all(u8::is_ascii_whitespace);
-    let mut fingerprint = Fingerprint::of_start(&bytes);
-    if bytes.len() <= SMALL {
-        read_text(&decode(bytes), &mut out);
-    } else {
-        read_large(bytes, &mut chunks, &mut fingerprint, &mut out);
+    let mut contents =
+        Contents { is_blank: bytes.iter().all(u8::is_ascii_whitespace), ..Contents::default() };
+    let is_small = bytes.len() <= SMALL;
+    if !is_small {
+        let mut out = Reader::new(file, messages);
+        contents.fingerprint = Fingerprint::of_start(&bytes);
+        read_large(std::mem::take(&mut bytes), &mut chunks, &mut contents.fingerprint, &mut out);
+        contents.parsed = out.finish();
     }
-    let mut parsed = out.finish();
     if chunks.clipped {
         let message = "a line is longer than 1 MiB, and only its start was read";
-        parsed.problems.push(Problem::noted(file.clone(), message));
+        contents.parsed.problems.push(Problem::noted(file.clone(), message));
     }
-    Contents { parsed, is_text: true, is_blank, fingerprint, error: chunks.error }
+    contents.is_whole_text = !contents.is_blank && chunks.error.is_none();
+    (if is_small { Taken::Held(Held { bytes, contents }) } else { Taken::Read(contents) }, chunks.error)
 }
 
 /// Reads on from `start`. This thread unpacks the chunks and sorts their lines, and another parses

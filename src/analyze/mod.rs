@@ -12,6 +12,7 @@ mod resent;
 mod rounds;
 #[cfg(feature = "cli")]
 pub mod selftest;
+mod sink;
 
 use std::path::{Path, PathBuf};
 

@@ -67,7 +67,8 @@ pub fn number(text: &str) -> Option<u64> {
 
 /// The text after the first `label`, trimmed.
 pub fn after<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    text.split_once(label).map(|(_, rest)| rest.trim())
+    // `split_once` prepares a searcher on each call, which `contains` does not for so short a label.
+    text.contains(label).then(|| text.split_once(label))?.map(|(_, rest)| rest.trim())
 }
 
 /// The word after the first `key`.

@@ -6,8 +6,8 @@ use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek};
 
 use zip::result::ZipError;
 
-use super::ahead::read_ahead;
 use super::codec::{self, Shape};
+use super::forward::Forward;
 use super::meter::{Meter, Watched};
 use super::{Unreadable, Visitor, documents};
 use crate::source::Problem;
@@ -18,8 +18,7 @@ const MAX_CODECS: usize = 4;
 const MAX_BUFFERED_ZIP: u64 = 256 << 20;
 /// The tar crate buffers long names and PAX records whole, so their size needs a bound.
 const MAX_TAR_HEADER: u64 = 4 << 20;
-/// A smaller file is unpacked in about the time that a thread and its buffers take to set up.
-const MIN_READ_AHEAD: u64 = 256 << 10;
+const TAR_BUFFER: usize = 128 << 10;
 
 pub struct Walker<'a> {
     pub visitor: &'a dyn Visitor,
@@ -40,43 +39,26 @@ impl Walker<'_> {
     pub fn file(&self, mut file: File, name: &str, prefix: &str) {
         let size = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
         let head = codec::head_of(&mut file);
-        let head = match head {
-            Ok(head) => head,
-            Err(error) => return self.report(name, Err(error)),
-        };
-        let nest = Nest { name, prefix, depth: 0 };
-        match (codec::shape_of(&head), size) {
-            (Shape::Zip, Some(size)) => {
+        match (head, size) {
+            (Ok(head), Some(size)) if codec::shape_of(&head) == Shape::Zip => {
                 self.meter.add_packed(size);
-                let read = self.zip(BufReader::new(file), nest);
+                let read = self.zip(BufReader::new(file), Nest { name, prefix, depth: 0 });
                 self.visitor.progress(size);
                 self.report(name, read);
             }
-            (Shape::Compressed(codec), Some(MIN_READ_AHEAD..)) => {
-                let open = || codec::decompress(codec, self.counted(head.as_slice().chain(file)));
-                self.report(name, read_ahead(open, |stream| self.unpacked(stream, nest, 1)));
-            }
-            _ => self.input(&mut head.as_slice().chain(file), name, prefix),
+            (Ok(head), _) => self.input(&mut head.as_slice().chain(file), name, prefix),
+            (Err(error), _) => self.report(name, Err(error)),
         }
     }
 
-    /// Reads a stream that comes from outside.
+    /// Reads bytes that come from outside, and so count as packed.
     pub fn input(&self, stream: &mut dyn Read, name: &str, prefix: &str) {
-        self.report(name, self.stream(&mut self.counted(stream), Nest { name, prefix, depth: 0 }, 0));
-    }
-
-    /// Counts the bytes of an input itself as packed.
-    fn counted(&self, stream: impl Read) -> impl Read {
-        Watched(stream, |bytes| {
+        let mut counted = Watched(stream, |bytes| {
             self.meter.add_packed(bytes);
             self.visitor.progress(bytes);
             Ok(())
-        })
-    }
-
-    /// Reads what came out of the last of some layers of compression.
-    fn unpacked(&self, stream: &mut dyn Read, nest: Nest, codecs: usize) -> io::Result<()> {
-        self.stream(&mut Watched(stream, |bytes| self.meter.add_unpacked(bytes)), nest, codecs)
+        });
+        self.report(name, self.stream(&mut counted, Nest { name, prefix, depth: 0 }, 0));
     }
 
     fn stream(&self, stream: &mut dyn Read, nest: Nest, codecs: usize) -> io::Result<()> {
@@ -91,7 +73,9 @@ impl Walker<'_> {
                 Err(refusal("it is compressed more than 4 times over"))
             }
             Shape::Compressed(codec) => {
-                self.unpacked(&mut codec::decompress(codec, stream), nest, codecs + 1)
+                let decoder = codec::decompress(codec, stream);
+                let mut metered = Watched(decoder, |bytes| self.meter.add_unpacked(bytes));
+                self.stream(&mut metered, nest, codecs + 1)
             }
             _ if nest.depth > MAX_DEPTH => Err(refusal("archives are nested more than 4 deep")),
             Shape::Tar => self.tar(&mut stream, nest),
@@ -109,15 +93,15 @@ impl Walker<'_> {
 
     fn tar(&self, stream: &mut dyn Read, nest: Nest) -> io::Result<()> {
         let (allowance, ended) = (Cell::new(MAX_TAR_HEADER), Cell::new(false));
-        let watched = Watched(BufReader::with_capacity(128 << 10, stream), |bytes| {
+        let watched = Watched(stream, |bytes| {
             ended.set(bytes == 0);
             let left = allowance.get().checked_sub(bytes);
             allowance.set(left.ok_or_else(|| io::Error::other("a header is larger than 4 MiB"))?);
             Ok(())
         });
-        let mut archive = tar::Archive::new(watched);
+        let mut archive = tar::Archive::new(Forward::new(BufReader::with_capacity(TAR_BUFFER, watched)));
         let mut members = 0;
-        let read = archive.entries().and_then(|entries| {
+        let read = archive.entries_with_seek().and_then(|entries| {
             for entry in entries {
                 let mut entry = entry?;
                 self.meter.add_member()?;
@@ -275,6 +259,9 @@ pub fn describe(error: &io::Error) -> String {
 pub fn member_name(prefix: &str, path: &[u8]) -> String {
     let path = super::decode_line(path);
     let path = path.trim_start_matches("./").trim_start_matches('/');
+    if path.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        return [prefix, path].concat();
+    }
     let printable = path.chars().map(|c| if c.is_control() { '?' } else { c });
     prefix.chars().chain(printable).collect()
 }

@@ -83,7 +83,7 @@ impl<R: Read> Read for Fused<R> {
 }
 
 /// The same error again.
-pub fn repeated(error: &io::Error) -> io::Error {
+fn repeated(error: &io::Error) -> io::Error {
     error
         .raw_os_error()
         .map_or_else(|| io::Error::new(error.kind(), error.to_string()), io::Error::from_raw_os_error)

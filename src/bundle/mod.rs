@@ -3,11 +3,11 @@
 //! Invariant: this module knows no diagnostic format, writes nothing to disk, and follows no
 //! link inside a bundle.
 
-mod ahead;
 mod archive;
 mod codec;
 mod directory;
 mod documents;
+mod forward;
 mod meter;
 mod text;
 mod zstd;

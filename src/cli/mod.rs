@@ -19,6 +19,7 @@ mod progress;
 mod redact;
 mod signals;
 mod tally;
+mod threads;
 
 use std::process::ExitCode;
 
@@ -80,7 +81,9 @@ enum Command {
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let command = Cli::parse().command;
+    threads::start();
+    let result = match command {
         Command::Analyze(args) => analyze::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Collect(args) => collect::run(&args),

@@ -107,10 +107,12 @@ fn group_of(folders: &[&str]) -> FolderGroup {
 /// Whether a name stands for a topic or a time, and not for a machine.
 pub fn is_topic(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
-    let is_listed = TOPICS.split(' ').any(|topic| topic.trim_end_matches('_') == stem(&lower));
+    let stem = stem(&lower);
+    let is_listed =
+        TOPICS.contains(stem) && TOPICS.split(' ').any(|topic| topic.trim_end_matches('_') == stem);
     // `gpu` alone is a topic, and with a number it is a host.
     lower == "gpu"
-        || is_listed && stem(&lower) != "gpu"
+        || is_listed && stem != "gpu"
         || !lower.contains(char::is_alphabetic) && !lower.contains('.')
 }
 

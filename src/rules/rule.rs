@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use minijinja::{Expression, Value};
 
@@ -23,7 +24,15 @@ pub struct Rule {
     pub(super) path: String,
     text: Cow<'static, str>,
     /// Its [`Rule::expressions`], each compiled when it is first needed. Most rules stop at their first clause.
-    compiled: Vec<OnceLock<Box<Expression<'static, 'static>>>>,
+    compiled: Vec<Compiled>,
+}
+
+/// An expression is kept from its second use on. Each takes 8 KiB however short it is, and a small bundle
+/// uses hundreds of them once, for which fresh memory costs more than compiling does.
+#[derive(Default)]
+struct Compiled {
+    was_used: AtomicBool,
+    expression: OnceLock<Box<Expression<'static, 'static>>>,
 }
 
 /// What a rule does with a message that it declares.
@@ -67,7 +76,7 @@ impl Rule {
             text,
             compiled,
         };
-        rule.compiled = rule.expressions().map(|_| OnceLock::new()).collect();
+        rule.compiled = rule.expressions().map(|_| Compiled::default()).collect();
         rule
     }
 
@@ -137,13 +146,13 @@ impl Rule {
 
     /// Evaluates one of its expressions, or a clause of a catalogued message that feeds it.
     pub fn evaluate(&self, clause: &str, context: Value) -> Result<Value, minijinja::Error> {
-        let kept = self.expressions().position(|own| own == clause).map(|at| &self.compiled[at]);
-        if let Some(expression) = kept.and_then(OnceLock::get) {
+        let own = self.expressions().position(|own| own == clause).map(|at| &self.compiled[at]);
+        if let Some(expression) = own.and_then(|own| own.expression.get()) {
             return expression.eval(context);
         }
         let expression = ENVIRONMENT.compile_expression_owned(clause.to_owned())?;
-        match kept {
-            Some(kept) => kept.get_or_init(|| Box::new(expression)).eval(context),
+        match own.filter(|own| own.was_used.swap(true, Ordering::Relaxed)) {
+            Some(own) => own.expression.get_or_init(|| Box::new(expression)).eval(context),
             None => expression.eval(context),
         }
     }

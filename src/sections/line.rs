@@ -60,7 +60,8 @@ impl<'a> Line<'a> {
     }
 
     pub fn trimmed(&self) -> &str {
-        self.text.trim()
+        // The repair has made all other white space plain.
+        self.text.trim_ascii()
     }
 
     /// The trimmed key and value on either side of the first colon.

@@ -8,7 +8,7 @@ use super::{Line, prompt};
 /// How many of the lines after the first are of the manifest that it begins, if it begins one.
 pub fn rest_length(lines: &[Line]) -> usize {
     let Some((first, rest)) = lines.split_first() else { return 0 };
-    let opening = first.trimmed().trim_start_matches("- ");
+    let opening = first.trimmed().strip_prefix("- ").unwrap_or(first.trimmed());
     if !opening.starts_with("apiVersion: ") && !opening.starts_with("kind: ") {
         return 0;
     }

@@ -43,11 +43,11 @@ pub use opening::opening_length;
 pub use prefix::{Unwrapper, Writer, after_prefixes, peel_alone};
 pub use prompt::{may_start_command, parse as parse_prompt};
 pub use remote::{Place, PodRef, Runtime};
-pub use repair::{lines, numbered_lines, some_lines};
+pub use repair::{lines, numbered_lines, pieces, some_lines};
 pub use results::{Outcome, host_result};
 pub use sources::place_of;
 pub use split::{Ending, Splitter, split};
-pub use syslog::syslog_prefix;
+pub use syslog::{SyslogPrefix, syslog_prefix};
 
 /// One command's output, or a stretch of text whose command is not shown.
 #[derive(Debug, Clone, Default)]

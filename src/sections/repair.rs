@@ -22,15 +22,25 @@ pub fn lines(text: &str, lines_before: u64) -> Vec<Line<'_>> {
 
 /// The same for only the lines whose index passes a test, which the last line's must.
 pub fn some_lines(text: &str, lines_before: u64, is_wanted: impl Fn(usize) -> bool) -> Vec<Line<'_>> {
-    let separator = if text.trim_end().contains('\n') || !text.contains('\r') { '\n' } else { '\r' };
-    let pieces = text.split_terminator(separator).enumerate().filter(|(at, _)| is_wanted(*at));
-    let mut lines: Vec<Line> = pieces
-        .map(|(at, piece)| Line::new(lines_before + 1 + at as u64, piece.trim_end_matches('\r')))
+    let separator = if text.trim_end().contains('\n') || !text.contains('\r') { b'\n' } else { b'\r' };
+    let wanted = pieces(text, separator).enumerate().filter(|(at, _)| is_wanted(*at));
+    let mut lines: Vec<Line> = wanted
+        .map(|(at, piece)| {
+            let piece = piece.strip_suffix(char::from(separator)).unwrap_or(piece);
+            Line::new(lines_before + 1 + at as u64, piece.trim_end_matches('\r'))
+        })
         .collect();
     if let Some(last) = lines.last_mut() {
         last.unterminated = !text.ends_with(['\n', '\r']);
     }
     repaired(lines)
+}
+
+/// `split_inclusive` at an ASCII character, with a search that is several times quicker.
+pub fn pieces(text: &str, separator: u8) -> impl Iterator<Item = &str> {
+    let ends = memchr::memchr_iter(separator, text.as_bytes()).map(|at| at + 1).chain([text.len()]);
+    let pieces = ends.scan(0, move |start, end| Some(&text[std::mem::replace(start, end)..end]));
+    pieces.filter(|piece| !piece.is_empty())
 }
 
 /// Repairs lines that were picked from a file, each with its number.

@@ -93,7 +93,9 @@ impl Session {
         let meaning = match meaning {
             Meaning::Sibling if is_sibling() => Meaning::Machine,
             // Its fellows may be in other messages, which placement sees.
-            Meaning::Sibling if self.last_command.is_none() => Meaning::Unsure,
+            Meaning::Sibling if self.last_command.is_none() && name.starts_with(char::is_lowercase) => {
+                Meaning::Unsure
+            }
             Meaning::Sibling => return None,
             other => other,
         };

@@ -1,6 +1,15 @@
 //! Splits a shell command line into words. Nothing is ever run.
 
 use std::collections::BTreeMap;
+use std::mem::take;
+
+use nom::branch::alt;
+use nom::bytes::complete::{is_not, tag, take_till, take_while};
+use nom::character::complete::{anychar, char, one_of, space1};
+use nom::combinator::{opt, recognize, rest, value};
+use nom::multi::{fold_many0, fold_many1};
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
 
 /// The variables that a transcript has assigned so far.
 pub type Variables = BTreeMap<String, String>;
@@ -10,63 +19,32 @@ pub type Pipeline = Vec<Vec<String>>;
 
 /// Keeps `A=$A$A`, repeated, from growing without bound.
 const MAX_WORD: usize = 4096;
+/// What does not stand for itself outside quotes.
+const SPECIAL: &str = " \t;&|>$\\'\"‘“";
 
 /// Splits at `;`, `&&`, `||` and `|`, honouring quotes and expanding known variables.
 /// `>` and `>>` come out as the word `>`.
 pub fn pipelines(line: &str, variables: &Variables) -> Vec<Pipeline> {
-    let mut lexer = Lexer { pipelines: vec![vec![vec![]]], word: None };
-    let mut chars = line.chars().peekable();
-    let mut quote = None;
-    while let Some(c) = chars.next() {
-        match (quote, c) {
-            (Some(open), _) if c == open => quote = None,
-            (None | Some('"'), '$') => {
-                let braced = chars.next_if_eq(&'{').is_some();
-                let name: String =
-                    std::iter::from_fn(|| chars.next_if(|c| c.is_alphanumeric() || *c == '_')).collect();
-                chars.next_if(|c| braced && *c == '}');
-                match variables.get(&name) {
-                    Some(value) => lexer.push(value),
-                    None => lexer.push(&format!("${name}")),
+    let (mut pipelines, mut pipeline, mut words) = (Vec::new(), Pipeline::new(), Vec::new());
+    let mut rest = line;
+    let tokens = std::iter::from_fn(|| {
+        let (after, token) = token(rest, variables).ok()?;
+        rest = after;
+        Some(token)
+    });
+    for token in tokens.chain([Token::End]) {
+        match token {
+            Token::Word(word) => words.push(word),
+            Token::Nothing => {}
+            Token::Pipe | Token::End => {
+                pipeline.extend(Some(take(&mut words)).filter(|words| !words.is_empty()));
+                if token == Token::End && !pipeline.is_empty() {
+                    pipelines.push(take(&mut pipeline));
                 }
             }
-            (None, '\'' | '"' | '‘' | '“') => {
-                quote = Some(match c {
-                    '‘' => '’',
-                    '“' => '”',
-                    plain => plain,
-                });
-                lexer.push("");
-            }
-            (None, '\\') => lexer.push(&chars.next().map(String::from).unwrap_or_default()),
-            (None, '#') if lexer.word.is_none() => break,
-            (None, ' ' | '\t') => lexer.end_word(),
-            (None, '|') if chars.next_if_eq(&'|').is_none() => {
-                chars.next_if_eq(&'&');
-                lexer.end_command();
-            }
-            (None, '>') => {
-                let is_stderr = lexer.word.take_if(|word| word == "2").is_some();
-                lexer.end_word();
-                chars.next_if_eq(&'>');
-                if chars.next_if_eq(&'&').is_some() {
-                    chars.next();
-                } else {
-                    lexer.push(if is_stderr { "2>" } else { ">" });
-                    lexer.end_word();
-                }
-            }
-            (None, '&') if chars.peek() == Some(&'>') => lexer.end_word(),
-            (None, ';' | '&' | '|') => lexer.end_pipeline(),
-            _ => lexer.push(c.encode_utf8(&mut [0; 4])),
         }
     }
-    lexer.end_word();
-    for pipeline in &mut lexer.pipelines {
-        pipeline.retain(|words| !words.is_empty());
-    }
-    lexer.pipelines.retain(|pipeline| !pipeline.is_empty());
-    lexer.pipelines
+    pipelines
 }
 
 /// The name and value of a `NAME=value` word.
@@ -77,35 +55,82 @@ pub fn assignment(word: &str) -> Option<(&str, &str)> {
     })
 }
 
-struct Lexer {
-    pipelines: Vec<Pipeline>,
-    word: Option<String>,
+#[derive(Clone, PartialEq)]
+enum Token {
+    Word(String),
+    Pipe,
+    /// What ends a pipeline.
+    End,
+    /// Space, a comment, or a redirection of one stream to another.
+    Nothing,
 }
 
-impl Lexer {
-    fn push(&mut self, text: &str) {
-        let word = self.word.get_or_insert_default();
-        if word.len() + text.len() <= MAX_WORD {
-            word.push_str(text);
-        }
+fn token<'t>(text: &'t str, variables: &Variables) -> IResult<&'t str, Token> {
+    alt((
+        value(Token::Nothing, alt((space1, preceded(char('#'), rest)))),
+        redirection,
+        value(Token::End, tag("||")),
+        value(Token::Pipe, (char('|'), opt(char('&')))),
+        value(Token::End, one_of(";&")),
+        fold_many1(|text| piece(text, variables), String::new, appended).map(Token::Word),
+    ))
+    .parse(text)
+}
+
+/// `>`, `>>`, `&>`, `2>` and `2>&1`.
+fn redirection(text: &str) -> IResult<&str, Token> {
+    let to_stream = opt((char('&'), opt(anychar)));
+    let (rest, (from, _, _, to_stream)) =
+        (opt(one_of("2&")), char('>'), opt(char('>')), to_stream).parse(text)?;
+    let word = if from == Some('2') { "2>" } else { ">" };
+    Ok((rest, if to_stream.is_some() { Token::Nothing } else { Token::Word(word.to_owned()) }))
+}
+
+/// A part of a word. A paste may be cut inside quotes, and a word processor makes them curly.
+fn piece<'t>(text: &'t str, variables: &Variables) -> IResult<&'t str, String> {
+    let expansion = |text| expansion(text, variables);
+    let quoted = |open, close| delimited(char(open), take_till(move |c| c == close), opt(char(close)));
+    let expanded = fold_many0(alt((expansion, is_not("\"$").map(str::to_owned))), String::new, appended);
+    let escaped = preceded(char('\\'), recognize(opt(anychar)));
+    let literal = alt((quoted('\'', '\''), quoted('‘', '’'), quoted('“', '”'), escaped, is_not(SPECIAL)));
+    alt((expansion, delimited(char('"'), expanded, opt(char('"'))), literal.map(str::to_owned))).parse(text)
+}
+
+/// `$NAME` or `${NAME}`. One that the transcript has not assigned stays `$NAME`.
+fn expansion<'t>(text: &'t str, variables: &Variables) -> IResult<&'t str, String> {
+    let name = || take_while(|c: char| c.is_alphanumeric() || c == '_');
+    let (rest, name) =
+        preceded(char('$'), alt((delimited(char('{'), name(), opt(char('}'))), name()))).parse(text)?;
+    Ok((rest, variables.get(name).cloned().unwrap_or_else(|| format!("${name}"))))
+}
+
+fn appended(mut word: String, piece: String) -> String {
+    word.push_str(&piece[..piece.floor_char_boundary(MAX_WORD - word.len())]);
+    word
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Variables, pipelines};
+
+    /// Words are parted by commas, commands by bars, and pipelines by semicolons.
+    fn outline(line: &str) -> String {
+        let commands = |pipeline: &Vec<Vec<String>>| {
+            Vec::from_iter(pipeline.iter().map(|words| words.join(","))).join("|")
+        };
+        Vec::from_iter(pipelines(line, &Variables::from([("P".into(), "a b".into())])).iter().map(commands))
+            .join(";")
     }
 
-    fn end_word(&mut self) {
-        let command = self.pipelines.last_mut().and_then(|pipeline| pipeline.last_mut());
-        if let Some(command) = command {
-            command.extend(self.word.take());
+    #[test]
+    fn reads_what_a_shell_would() {
+        for (line, expected) in [
+            ("lsmod |& grep x && id || true; ls &", "lsmod|grep,x;id;true;ls"),
+            (r#"echo $P "${P}!" '$P' $Q a\ b "" c#d # e"#, "echo,a b,a b!,$P,$Q,a b,,c#d"),
+            ("run >>out 2>err 2>&1 &>all x2>y", "run,>,out,2>,err,>,all,x2,>,y"),
+            ("sh -c ‘ls; id’ “a b” 'cut | short", "sh,-c,ls; id,a b,cut | short"),
+        ] {
+            assert_eq!(outline(line), expected);
         }
-    }
-
-    fn end_command(&mut self) {
-        self.end_word();
-        if let Some(pipeline) = self.pipelines.last_mut() {
-            pipeline.push(Vec::new());
-        }
-    }
-
-    fn end_pipeline(&mut self) {
-        self.end_word();
-        self.pipelines.push(vec![vec![]]);
     }
 }

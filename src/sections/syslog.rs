@@ -18,6 +18,19 @@ pub struct SyslogPrefix<'a> {
 }
 
 impl<'a> SyslogPrefix<'a> {
+    /// The start of a line from the same host and minute, in a fraction of the time that parsing takes.
+    pub fn of_next<'n>(&self, line: &'n str) -> Option<SyslogPrefix<'n>> {
+        let (stamp, rest) = line.split_at_checked(self.stamp.len())?;
+        let (host, rest) = rest.strip_prefix(' ')?.split_at_checked(self.host.len())?;
+        let rest =
+            rest.strip_prefix(' ').filter(|_| host == self.host && stamp.starts_with(self.up_to_minute()))?;
+        let (program, rest) =
+            rest.split_at(rest.bytes().position(|byte| matches!(byte, b' ' | b'[' | b':'))?);
+        let is_in_pid = |byte: &u8| byte.is_ascii_digit() || matches!(byte, b'[' | b']');
+        let message = rest[rest.bytes().take_while(is_in_pid).count()..].strip_prefix(": ")?;
+        (!program.is_empty()).then_some(SyslogPrefix { stamp, host, program, message })
+    }
+
     /// Its stamp without the seconds.
     pub fn up_to_minute(&self) -> &'a str {
         let first_colon = self.stamp.bytes().position(|byte| byte == b':');

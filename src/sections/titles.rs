@@ -12,6 +12,8 @@ use crate::source::is_listed;
 
 /// No title is longer.
 pub const MAX_TITLE: usize = 120;
+/// No title without a rule or a colon has more spaces before its remark.
+const MAX_PLAIN_GAPS: usize = 6;
 /// Words that say that the next one is a machine's name.
 const LABELS: [&str; 4] = ["host", "hostname", "node", "machine"];
 /// Words with which a sentence leads up to a machine's name.
@@ -89,7 +91,11 @@ impl<'t> Title<'t> {
         // A single `#` or `*` begins a comment or an item of a list.
         let is_ruled =
             ["=", "##", "**", "++", "~", "<", "--"].iter().any(|rule| text.trim_start().starts_with(rule));
-        let inner = text.trim_matches(|c| "=#*+~<>-[]. ".contains(c));
+        let is_heading = is_ruled || text.ends_with(':') || text.ends_with("...");
+        // Without such marks a title has two words, and perhaps a number and a remark. Most lines have more.
+        let before_remark = text.bytes().take_while(|byte| *byte != b'(');
+        (is_heading || before_remark.filter(|byte| *byte == b' ').count() <= MAX_PLAIN_GAPS).then_some(())?;
+        let inner = text.trim_matches(['=', '#', '*', '+', '~', '<', '>', '-', '[', ']', '.', ' ']);
         let numbered = inner
             .split_once([')', '.'])
             .filter(|(number, _)| number.len() == 1 && number.parse::<u8>().is_ok());
@@ -99,7 +105,6 @@ impl<'t> Title<'t> {
         let mut before = inner.rsplit([' ', '=']).filter(|word| !word.is_empty());
         let name = before.next()?.rsplit(['@', '/']).next().filter(|name| words(name).eq([(0, *name)]))?;
         let lead = before.next().map(|word| word.trim_end_matches(':').to_ascii_lowercase());
-        let is_heading = is_ruled || text.ends_with(':') || text.ends_with("...");
         let style = match lead.as_deref() {
             _ if inner.contains('/') && !inner.contains("node/") => return None,
             Some(lead) if LABELS.contains(&lead) && is_ruled => Style::Labelled,

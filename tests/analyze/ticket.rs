@@ -395,3 +395,10 @@ fn a_query_that_the_cluster_refused_makes_no_node() {
         [("manifest.tsv", manifest), ("cluster/namespace-ml.txt", refused), ("pod.txt", &with_nfs("tune-0"))];
     assert_eq!(scopes(&analyze_files(&files)), ["pod/ml/tune-0"]);
 }
+
+#[test]
+fn a_version_in_brackets_is_no_title() {
+    let report =
+        analyze("MLNX_OFED_LINUX-24.10-1.1.4.0 (OFED-24.10-1.1.4):\nibutils2:\n/sw/ibutils2.src.rpm\n");
+    assert_eq!(report.artifacts[0].kind, "ofed-info");
+}

@@ -302,7 +302,8 @@ fn read_sentence(text: &str, line: &Line, report: &mut Gdscheck, out: &mut Reade
     } else if text.ends_with(" is loaded as required") || text.starts_with("Neither nvidia_peermem nor") {
         report.peermem = Some(out.seen(line, !text.starts_with("Neither")));
     } else {
-        let (module, state) = text.split_once(" module is ")?;
+        let state = after(text, " module is ")?;
+        let module = text.split(" module is ").next()?;
         let storage = match module {
             "nvme" => Storage::Nvme,
             "nvme-rdma" => Storage::Nvmeof,

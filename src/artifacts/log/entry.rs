@@ -113,7 +113,7 @@ fn source_tag(text: &str) -> IResult<&str, &str> {
 }
 
 /// A line of cuFile's with nothing changed in its header. It is what [`cufile`] would give, in a third of the time.
-fn as_printed(line: &str) -> Option<Entry<'_>> {
+pub(super) fn as_printed(line: &str) -> Option<Entry<'_>> {
     let (rest, ((day, month, year), clock)) = padded_date_and_clock(line)?;
     let (rest, millis) = leading_number(&rest[1..])?;
     let (rest, pid) = leading_number(rest.strip_prefix(" [pid=")?)?;

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 
 use memchr::memmem;
 
+use super::repeats::{self, Picked, Shapes};
 use super::{Kind, MessageSet, console};
 use crate::artifacts::literals::Literals;
-use crate::source::LogSource;
+use crate::source::{LogSource, MessageClass};
 
 /// cuFile's problems are all at these levels.
 const LOUD_LEVELS: [&str; 3] = ["ERROR", "WARN", "NOTICE"];
@@ -42,6 +43,8 @@ pub(super) struct Gates {
     of_cufile: OnceLock<Search>,
     of_reports: OnceLock<Search>,
     of_others: OnceLock<Search>,
+    of_verbose: OnceLock<Search>,
+    pub(super) shapes: Shapes,
 }
 
 /// The words that make a line worth parsing: one with cuFile's header, or any other.
@@ -74,7 +77,7 @@ fn gate_words(for_cufile: bool, messages: &MessageSet) -> Vec<&str> {
 
 /// The lines of a stretch that hold any of its kind's words.
 pub(super) fn lines_in(bytes: &[u8], kind: Kind, messages: &MessageSet) -> Vec<Range<usize>> {
-    let Gates { of_cufile, of_reports, of_others } = &messages.gates;
+    let Gates { of_cufile, of_reports, of_others, .. } = &messages.gates;
     if kind != Kind::Cufile {
         return of_others.get_or_init(|| Search::new(gate_words(false, messages))).lines_in(bytes);
     }
@@ -87,6 +90,28 @@ pub(super) fn lines_in(bytes: &[u8], kind: Kind, messages: &MessageSet) -> Vec<R
         lines.dedup();
     }
     lines
+}
+
+/// The same lines, with the repeats among them counted.
+pub(super) fn picked_in(bytes: &[u8], kind: Kind, messages: &MessageSet) -> Vec<Picked> {
+    let lines = lines_in(bytes, kind, messages);
+    match kind {
+        Kind::Cufile => repeats::folded(bytes, lines, messages),
+        _ => lines.into_iter().map(|place| Picked { place, count: 1 }).collect(),
+    }
+}
+
+/// The lines of cuFile's log that hold any message which counts at DEBUG or TRACE, though it may not say so.
+pub(super) fn verbose_lines_in(bytes: &[u8], messages: &MessageSet) -> Vec<Range<usize>> {
+    let search = messages.gates.of_verbose.get_or_init(|| {
+        let specs = messages.specs().iter().filter(|spec| {
+            matches!(spec.from, LogSource::Cufile | LogSource::Console)
+                && (spec.verbose
+                    || !matches!(spec.class(), Some(MessageClass::Failure | MessageClass::Harmless)))
+        });
+        Search::new(specs.flat_map(|spec| &spec.text))
+    });
+    search.lines_in(bytes)
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! The set of messages that a scan looks for: those that build facts, and those of the rules.
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
@@ -264,13 +263,11 @@ impl MessageSet {
         })
     }
 
-    /// The lines of some text that hold any fragment.
-    pub(super) fn lines_in(&self, bytes: &[u8]) -> Vec<Range<usize>> {
-        self.fragments().0.lines_in(bytes)
-    }
-
     /// Each fragment that occurs in `message`, with its message and its offset.
-    pub(super) fn find<'a>(&'a self, message: &'a str) -> impl Iterator<Item = (MessageId, &'a str, usize)> {
+    pub(super) fn find<'a>(
+        &'a self,
+        message: &str,
+    ) -> impl Iterator<Item = (MessageId, &'a str, usize)> + use<'a> {
         let (literals, owners) = self.fragments();
         literals.find(message).into_iter().map(move |(index, place)| {
             let (id, at) = owners[index];

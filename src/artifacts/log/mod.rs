@@ -15,6 +15,7 @@ mod mention;
 mod messages;
 mod model;
 mod prose;
+mod repeats;
 mod runs;
 mod scan;
 mod stream;

@@ -33,6 +33,8 @@ pub struct Hit<'a> {
     pub fields: Fields,
     pub line: u64,
     pub raw: &'a str,
+    /// How many lines it stands for, of which it is the last.
+    pub count: u64,
 }
 
 struct Tally {
@@ -131,7 +133,7 @@ impl Runs {
             if !is_exact {
                 self.first_folded.get_or_insert(hit.line);
             }
-            tally.hits.count += 1;
+            tally.hits.count += hit.count;
             tally.hits.time = time;
             tally.last.0 = hit.line;
             tally.last.1.clear();
@@ -150,7 +152,7 @@ impl Runs {
             message: hit.message,
             text: hit.text.to_owned(),
             fields,
-            count: 1,
+            count: hit.count,
             last: first.clone(),
             first,
             time,

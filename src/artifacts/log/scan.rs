@@ -68,7 +68,7 @@ impl<'a> Scanner<'a> {
                 Some(regex) => captures(regex, &mask(entry.message)),
                 None => Some(Fields::new()),
             };
-            hits.extend(fields.map(|fields| Hit { message, text, fields, line, raw }));
+            hits.extend(fields.map(|fields| Hit { message, text, fields, line, raw, count: 1 }));
         }
         hits
     }
@@ -107,14 +107,14 @@ impl<'a> Scanner<'a> {
         let coded = (may_have_code && is_failure)
             .then(|| codes_in(entry.message).find_map(|code| self.messages.with_code(code)));
         if let Some(message) = coded.flatten() {
-            hits.push(Hit { message, text: "", fields: Fields::new(), line, raw });
+            hits.push(Hit { message, text: "", fields: Fields::new(), line, raw, count: 1 });
         } else if let Some(known) = reported.filter(|_| is_unmatched) {
             // Numbers differ between repeats of one error, so they are left out of its identity.
             // The direction may be a number too, and has to tell two errors apart.
             let direction = failure::direction_in(entry.message).map_or("", Direction::word).to_owned();
             let shape = mask(entry.message).chars().filter(|c| !c.is_ascii_digit()).take(60).collect();
             let fields = vec![("shape".into(), shape), ("direction".into(), direction)];
-            hits.push(Hit { message: known.id(), text: "", fields, line, raw });
+            hits.push(Hit { message: known.id(), text: "", fields, line, raw, count: 1 });
         }
         hits
     }
@@ -199,10 +199,11 @@ pub fn read_section(section: &Section, out: &mut Reader) {
     let mut at = 0;
     while let (Some(line), Some(entry)) = (lines.get(at), entries.get(at)) {
         at += 1;
-        if entry.source.is_none() && wrapped::is_in_sentence(lines, at - 1) {
+        let hits = scanner.hits(entry, line.number, &line.raw);
+        let is_idle = || hits.is_empty() && failure::reported_by(entry).is_none();
+        if entry.source.is_none() && (is_idle() || wrapped::is_in_sentence(lines, at - 1)) {
             continue;
         }
-        let hits = scanner.hits(entry, line.number, &line.raw);
         let is_rest = |next: &&Entry| next.source.is_none() && !next.message.is_empty();
         let rest: Vec<&str> =
             entries[at..].iter().take(MAX_WRAPPED).take_while(is_rest).map(|next| next.message).collect();

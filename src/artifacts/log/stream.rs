@@ -9,6 +9,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 use super::Entry;
 use super::excerpts::Excerpts;
 use super::gate::{self, REPORT_WORDS, RESULT_WORDS};
+use super::repeats::Picked;
 use super::scan::Scanner;
 use super::stretch::{Kind, Stretch};
 use crate::artifacts::hearsay::{self, Passage};
@@ -57,24 +58,23 @@ impl<'a> Stream<'a> {
 
     fn scan(&mut self, Stretch { kind, bytes, picked, .. }: Stretch, out: &Reader<'a>) {
         let is_first = !std::mem::replace(&mut self.has_begun[usize::from(kind == Kind::Cufile)], true);
-        let mut lines = picked.unwrap_or_else(|| gate::lines_in(bytes, kind, out.messages));
+        let mut lines = picked.unwrap_or_else(|| gate::picked_in(bytes, kind, out.messages));
         // The first line is read in any case, so that a log with no hit is still seen as a log.
-        if is_first && lines.first().is_none_or(|line| line.start > 0) {
-            lines.insert(0, 0..memchr(b'\n', bytes).map_or(bytes.len(), |feed| feed + 1));
+        if is_first && lines.first().is_none_or(|line| line.place.start > 0) {
+            let place = 0..memchr(b'\n', bytes).map_or(bytes.len(), |feed| feed + 1);
+            lines.insert(0, Picked { place, count: 1 });
         }
         let (mut done, mut number) = (0, self.lines_before);
-        for line in lines {
-            number += 1 + memchr_iter(b'\n', &bytes[done..line.start]).count() as u64;
-            done = line.end;
-            self.read_line(kind, Line::new(number, decode_line(&bytes[line]).trim_end()), out);
+        for Picked { place, count } in lines {
+            number += 1 + memchr_iter(b'\n', &bytes[done..place.start]).count() as u64;
+            done = place.end;
+            self.read_line(kind, Line::new(number, decode_line(&bytes[place]).trim_end()), count, out);
         }
     }
 
-    fn read_line(&mut self, kind: Kind, mut line: Line, out: &Reader<'a>) {
-        // No prefix begins as cuFile's header does, and a TRACE log has millions of those.
-        if kind != Kind::Cufile || line.text.as_bytes().get(3) != Some(&b'-') || !line.text.starts_with(' ') {
-            peel_alone(&mut line);
-        }
+    /// Reads a line that stands for `count` like it.
+    fn read_line(&mut self, kind: Kind, mut line: Line, count: u64, out: &Reader<'a>) {
+        peel_alone(&mut line);
         let (number, raw) = (line.number, &*line.raw);
         if hearsay::covers(&self.hearsay, number) || hearsay::is_quote(raw) {
             return;
@@ -87,7 +87,8 @@ impl<'a> Stream<'a> {
         }
         let scanner = self.scanners.entry(source).or_insert_with(|| Scanner::new(out.file(), out.messages));
         let entry = Entry::parse(text);
-        let hits = scanner.hits(&entry, number, raw);
+        let mut hits = scanner.hits(&entry, number, raw);
+        hits.iter_mut().for_each(|hit| hit.count = count);
         let words: &[&str] = match (kind, entry.source) {
             (Kind::Cufile, _) | (_, Some(LogSource::Cufile)) => &REPORT_WORDS,
             (Kind::Stamped, None) => &RESULT_WORDS,

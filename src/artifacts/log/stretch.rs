@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter};
 
+use super::repeats::Picked;
 use super::{MessageSet, gate};
 use crate::sections;
 
@@ -30,7 +31,7 @@ pub struct Stretch<'a> {
     pub bytes: &'a [u8],
     pub lines: u64,
     /// The lines in it that are worth parsing, if they have been picked already.
-    pub(super) picked: Option<Vec<Range<usize>>>,
+    pub(super) picked: Option<Vec<Picked>>,
 }
 
 /// The stretches of some whole lines. It does not borrow them, so that one thread can cut them and
@@ -41,14 +42,14 @@ struct Cut {
     kind: Kind,
     place: Range<usize>,
     lines: u64,
-    picked: Option<Vec<Range<usize>>>,
+    picked: Option<Vec<Picked>>,
 }
 
 impl Cuts {
     /// Picks the lines that are worth parsing now, which spares the thread that parses them the search.
     pub fn pick_lines(&mut self, chunk: &[u8], messages: &MessageSet) {
         for cut in self.0.iter_mut().filter(|cut| cut.kind != Kind::Opening) {
-            cut.picked = Some(gate::lines_in(&chunk[cut.place.clone()], cut.kind, messages));
+            cut.picked = Some(gate::picked_in(&chunk[cut.place.clone()], cut.kind, messages));
         }
     }
 

@@ -3,14 +3,13 @@
 //! A log that is held whole is cut into the same stretches as a streamed one, and searched for the same words.
 //! Unlike there, all that a parser may need around a line is kept, so the result is that of reading every line.
 
-use std::collections::HashMap;
-use std::hash::Hash;
 use std::ops::Range;
 
+use super::scan::Scanner;
 use super::stretch::{Kind, Stretch, stretches};
 use super::{Entry, Level, MessageSet, gate};
 use crate::artifacts::registry;
-use crate::sections::{self, Line, syslog_prefix};
+use crate::sections::{self, Line, SyslogPrefix, syslog_prefix};
 
 /// A shorter stretch is read in less time than the searches take to build.
 const MIN_STRETCH: usize = 16 << 10;
@@ -18,6 +17,8 @@ const MIN_STRETCH: usize = 16 << 10;
 const EDGE: usize = 8;
 /// How far from a line at INFO a report or a setting that cuFile logs may reach.
 const REPORT_REACH: usize = 100;
+/// Turns are compared one by one, and a further one ends all that are open.
+const MAX_TURNS: usize = 64;
 
 /// The repaired lines of a text, without those that are of no use. `lines_before` lines of its file come before it.
 pub fn lines_of_use<'t>(text: &'t str, lines_before: u64, messages: &MessageSet) -> Vec<Line<'t>> {
@@ -41,19 +42,30 @@ fn kept_of(text: &str, stretch: &Stretch, messages: &MessageSet) -> Option<Vec<b
     if text.len() < MIN_STRETCH || !matches!(stretch.kind, Kind::Cufile | Kind::Stamped) {
         return None;
     }
-    let lines = Vec::from_iter(text.split_inclusive('\n'));
+    let lines = Vec::from_iter(sections::pieces(text, b'\n'));
     let is_marked = flags(&lines, &registry::marked_lines(stretch.bytes));
     let mut kept = match stretch.kind {
         Kind::Cufile => of_cufile(&lines, &is_marked),
         _ => of_system(&lines, &is_marked)?,
     };
-    for found in [gate::lines_in(stretch.bytes, stretch.kind, messages), messages.lines_in(stretch.bytes)] {
-        kept.iter_mut().zip(flags(&lines, &found)).for_each(|(kept, is_found)| *kept |= is_found);
-    }
+    let found = match stretch.kind {
+        Kind::Cufile => with_verbose_hits(text, messages),
+        _ => gate::lines_in(stretch.bytes, stretch.kind, messages),
+    };
+    kept.iter_mut().zip(flags(&lines, &found)).for_each(|(kept, is_found)| *kept |= is_found);
     let edge = EDGE.min(lines.len());
     kept[..edge].fill(true);
     kept[lines.len() - edge..].fill(true);
     Some(kept)
+}
+
+/// The lines of cuFile's log that have a message, if they are at DEBUG or TRACE. Names of calls are fragments of
+/// messages, and stand in most such lines, so the scanner has the last word.
+fn with_verbose_hits(text: &str, messages: &MessageSet) -> Vec<Range<usize>> {
+    let scanner = Scanner::new(&"".into(), messages);
+    let mut found = gate::verbose_lines_in(text.as_bytes(), messages);
+    found.retain(|place| !scanner.hits(&Entry::parse(&text[place.clone()]), 0, "").is_empty());
+    found
 }
 
 /// For each of some consecutive lines, whether it is one of `found`, which are in order.
@@ -74,10 +86,11 @@ fn of_cufile(lines: &[&str], is_marked: &[bool]) -> Vec<bool> {
     let mut kept = ends_of_turns(entries.iter().map(turn));
     for (at, entry) in entries.iter().enumerate() {
         let is_verbose = entry.level >= Some(Level::Debug);
-        if entry.level == Some(Level::Info) || is_verbose && is_marked[at] {
+        if entry.level == Some(Level::Info) {
             kept[at.saturating_sub(REPORT_REACH)..lines.len().min(at + REPORT_REACH)].fill(true);
         }
-        kept[at] |= !is_verbose || !lines[at].trim_start().starts_with(|c: char| c.is_ascii_digit());
+        kept[at] |=
+            !is_verbose || is_marked[at] || !lines[at].trim_start().starts_with(|c: char| c.is_ascii_digit());
     }
     kept
 }
@@ -85,7 +98,11 @@ fn of_cufile(lines: &[&str], is_marked: &[bool]) -> Vec<bool> {
 /// A program that writes a format's marker to syslog may write the whole format, so all its lines are kept.
 /// The kernel writes none. `None` unless nearly all lines are syslog's: a CI system stamps a whole session so.
 fn of_system(lines: &[&str], is_marked: &[bool]) -> Option<Vec<bool>> {
-    let headers = Vec::from_iter(lines.iter().map(|line| syslog_prefix(line)));
+    let mut headers: Vec<Option<SyslogPrefix>> = Vec::with_capacity(lines.len());
+    for line in lines {
+        let above = headers.last().and_then(Option::as_ref);
+        headers.push(above.and_then(|above| above.of_next(line)).or_else(|| syslog_prefix(line)));
+    }
     (headers.iter().flatten().count() * 10 >= lines.len() * 9).then_some(())?;
     let marked = headers.iter().zip(is_marked).filter(|(_, is_marked)| **is_marked);
     let mut telling = Vec::from_iter(marked.filter_map(|(header, _)| Some(header.as_ref()?.program)));
@@ -93,7 +110,7 @@ fn of_system(lines: &[&str], is_marked: &[bool]) -> Option<Vec<bool>> {
     telling.sort_unstable();
     let turns = headers.iter().map(|header| {
         let header = header.as_ref().filter(|header| telling.binary_search(&header.program).is_err())?;
-        Some((header.host, header.program, header.up_to_minute()))
+        Some((header.program, header.up_to_minute(), header.host))
     });
     let mut kept = ends_of_turns(turns);
     kept.iter_mut().zip(is_marked).for_each(|(kept, is_marked)| *kept |= is_marked);
@@ -102,12 +119,19 @@ fn of_system(lines: &[&str], is_marked: &[bool]) -> Option<Vec<bool>> {
 
 /// Flags the first and the last line of each turn, and every line that is of none. A turn is what one writer
 /// logs in one minute, so these lines show when each process ran, at what level, and where it fell silent.
-fn ends_of_turns<K: Eq + Hash>(turns: impl Iterator<Item = Option<K>>) -> Vec<bool> {
-    let (mut kept, mut ends) = (Vec::new(), HashMap::new());
+fn ends_of_turns<K: Eq>(turns: impl Iterator<Item = Option<K>>) -> Vec<bool> {
+    // Each open turn has the index of its latest line, unless that is its first.
+    let (mut kept, mut open) = (Vec::new(), Vec::<(K, Option<usize>)>::new());
     for (at, turn) in turns.enumerate() {
-        kept.push(turn.is_none_or(|turn| ends.insert(turn, at).is_none()));
+        kept.push(true);
+        let Some(turn) = turn else { continue };
+        if let Some((_, latest)) = open.iter_mut().rfind(|(other, _)| *other == turn) {
+            latest.replace(at).into_iter().for_each(|before| kept[before] = false);
+        } else {
+            open.truncate(if open.len() < MAX_TURNS { MAX_TURNS } else { 0 });
+            open.push((turn, None));
+        }
     }
-    ends.into_values().for_each(|at| kept[at] = true);
     kept
 }
 

@@ -10,7 +10,8 @@ use crate::source::Span;
 
 /// Whether a line has the name that every document gives under its key `tool`.
 pub fn names_tool(text: &str) -> bool {
-    let before = text.split_once("\"gds-diag\"").map(|(before, _)| before.trim_end_matches([' ', ':']));
+    let split = text.contains("\"gds-diag\"").then(|| text.split_once("\"gds-diag\""));
+    let before = split.flatten().map(|(before, _)| before.trim_end_matches([' ', ':']));
     before.is_some_and(|before| before.ends_with("\"name\""))
 }
 
