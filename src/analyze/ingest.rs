@@ -53,7 +53,8 @@ pub fn read(inputs: &[(u32, Input)], messages: &MessageSet, progress: Progress) 
     };
     let each: Vec<Result<Ingested, Error>> =
         inputs.par_iter().zip(distinct_names(inputs)).map(read_one).collect();
-    let mut all = Ingested { is_blank: true, ..Ingested::default() };
+    let mut each = each.into_iter();
+    let mut all = each.next().transpose()?.unwrap_or_default();
     for found in each {
         let found = found?;
         all.artifacts.extend(found.artifacts);

@@ -12,9 +12,11 @@ use super::requoted;
 use crate::artifacts::Origin;
 use crate::placement::Placed;
 use crate::sections::Letter;
-use crate::source::{FileName, Problem, Timestamp};
+use crate::source::{FileName, Problem, Timestamp, is_listed};
 
 const MILLIS_PER_DAY: i64 = 86_400_000;
+/// Nobody attaches older output.
+const MAX_AGE_DAYS: i64 = 3 * 365;
 
 /// The date of each letter of each file, by its age, where it has one.
 pub type Threads = BTreeMap<FileName, BTreeMap<usize, Option<Timestamp>>>;
@@ -34,7 +36,7 @@ enum Sending {
 /// mail by the prefix of its members. Returns a note for each file whose quotations were left out.
 pub fn assign(artifacts: &mut Vec<Placed>, mails: &BTreeMap<String, Timestamp>) -> Vec<Problem> {
     let mut given: BTreeMap<u32, Vec<Placed>> = BTreeMap::new();
-    for placed in artifacts.drain(..) {
+    for placed in std::mem::take(artifacts) {
         given.entry(placed.round).or_default().push(placed);
     }
     let (mut first, mut notes) = (0, Vec::new());
@@ -60,7 +62,12 @@ pub fn assign(artifacts: &mut Vec<Placed>, mails: &BTreeMap<String, Timestamp>) 
                 false => (first + depth, first + if followed.contains(&sending) { depth } else { last }),
             };
         }
-        artifacts.append(&mut together);
+        // The only round of a large bundle is not copied once more.
+        if artifacts.is_empty() {
+            *artifacts = together
+        } else {
+            artifacts.append(&mut together)
+        }
         first += last + 1;
     }
     notes
@@ -99,8 +106,18 @@ pub fn of_envelope(file: &str, mails: &BTreeMap<String, Timestamp>) -> Option<Ti
 fn of_old_attachment(file: &str, sent: Timestamp) -> Option<Timestamp> {
     let (_, name) = file.split_once("!/")?;
     // A log may be named after the day on which it began, and a mail that holds it after the day of the case.
-    let name = Some(name).filter(|name| !name.contains("log") && !name.contains(".eml!/"))?;
-    let day = name.match_indices("20").find_map(|(at, _)| leading_day(&name[at..]))?;
+    let is_log = name
+        .split(|c: char| !c.is_ascii_alphabetic())
+        .any(|word| is_listed("log logs syslog messages", word));
+    let joined = Some(name).filter(|name| !is_log && !name.contains(".eml!/"))?.replace(['-', '_'], "");
+    let as_day =
+        |at: usize| Date::parse(joined.get(at..at + 8)?, format_description!("[year][month][day]")).ok();
+    let starts = joined.match_indices("20").map(|(at, _)| at);
+    // Job numbers can spell a day too, but seldom one of the last years.
+    let day: Timestamp = starts
+        .filter_map(|at| Some(Timestamp::from(as_day(at)?.midnight().as_utc())))
+        .filter(|day| (sent.plus_millis(-MAX_AGE_DAYS * MILLIS_PER_DAY)..sent).contains(day))
+        .max()?;
     Some(day.plus_millis(MILLIS_PER_DAY - 1)).filter(|end| end.plus_millis(2 * MILLIS_PER_DAY) < sent)
 }
 

@@ -19,6 +19,8 @@ mod timeline;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+
 use crate::artifacts::Concern;
 use crate::diff;
 use crate::engine::Evaluation;
@@ -83,7 +85,7 @@ pub fn report(site: &Site, evaluations: &[Evaluation], rules: &RuleSet, intake: 
     nesting::nest(&mut findings, judged.iter().filter(|one| one.counts).count(), rules);
     let mut unlisted = findings::shorten(&mut findings);
     let ledger = judged.iter().flat_map(|judged| ledger::entries(judged, rules, &mut unlisted)).collect();
-    let paths: Vec<_> = judged.iter().flat_map(|judged| paths::of_scope(judged, rules)).collect();
+    let paths: Vec<_> = judged.par_iter().flat_map_iter(|judged| paths::of_scope(judged, rules)).collect();
     let gaps = concerns::gaps(&intake, site, &judged, &paths);
     summary.details.extend(gaps.iter().map(concerns::Gap::sentence));
     let mut requests = missing::all(&judged, &gaps, rules);
@@ -106,7 +108,7 @@ pub fn report(site: &Site, evaluations: &[Evaluation], rules: &RuleSet, intake: 
         artifacts: intake.artifacts.iter().zip(&site.homes).map(artifact).collect(),
         problems: intake.problems.iter().map(problem).chain(unlisted).collect(),
         unrecognised: intake.unrecognised,
-        scopes: judged.iter().map(|judged| scopes::summary(judged, rules)).collect(),
+        scopes: judged.par_iter().map(|judged| scopes::summary(judged, rules)).collect(),
         absent_nodes: Vec::new(),
         assumptions: assumptions(site, &replacements),
         replacements,

@@ -88,15 +88,16 @@ pub fn run(args: &Args) -> Result<u8, Error> {
     for reason in &reasons {
         output::print_note(&format!("Failed {}: {reason}", reason.flag()));
     }
-    // Freeing the site and the rules takes a noticeable share of the run, and the process is about to end.
-    std::mem::forget((examination, loaded));
-    Ok(if !reasons.is_empty() {
+    let status = if !reasons.is_empty() {
         exit::FINDINGS
     } else if report.summary.partial {
         exit::PARTIAL
     } else {
         0
-    })
+    };
+    // Freeing all this takes a noticeable share of the run, and the process is about to end.
+    std::mem::forget((examination, loaded, report));
+    Ok(status)
 }
 
 fn choose_format(args: &Args) -> Result<Format, Error> {

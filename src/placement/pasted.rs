@@ -7,7 +7,7 @@ use crate::artifacts::Format;
 use crate::artifacts::gds::{Gdscheck, Gdsio, NvfsStats};
 use crate::artifacts::host::{FailedCommand, OsRelease, Uname};
 use crate::artifacts::mounts::MountTable;
-use crate::sections::{Place, Writer, is_host_like, is_stock_name, series};
+use crate::sections::{Place, Writer, has_machine_word, is_host_like, is_stock_name, series};
 use crate::source::ArtifactKind;
 
 /// Where an artifact came from, as against what its own section says.
@@ -79,6 +79,7 @@ fn has_several_jobs(file: &[Placed]) -> bool {
 }
 
 /// Takes a title for a machine's name where another file has a machine or a title of the same series.
+/// A name such as `gpu02` needs only some other machine.
 pub fn mark_titled_hosts<'a>(artifacts: &'a [Placed], corrections: &mut [Option<Correction<'a>>]) {
     let title = |placed: &'a Placed| match (&placed.artifact.origin.place, &placed.artifact.origin.writer) {
         (None, Some(Writer::Title(name))) if is_host_like(name) => Some(&**name),
@@ -88,8 +89,12 @@ pub fn mark_titled_hosts<'a>(artifacts: &'a [Placed], corrections: &mut [Option<
     for name in artifacts.iter().filter_map(|placed| title(placed).or(placed.host())) {
         by_series.entry(series(name)).or_default().insert(name);
     }
+    let is_machine = |name: &str| {
+        let is_client = has_machine_word(name) && !name.contains("server");
+        by_series[&series(name)].len() > 1 || is_client && by_series.len() > 1
+    };
     for (placed, correction) in artifacts.iter().zip(corrections) {
-        let host = title(placed).filter(|name| by_series[&series(name)].len() > 1);
+        let host = title(placed).filter(|name| is_machine(name));
         *correction = correction.or(host.map(Correction::Host));
     }
 }

@@ -5,6 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+
 use super::cluster::Cluster;
 use super::folders::{self, Folders, Member};
 use super::pasted::{self, Correction};
@@ -81,7 +83,7 @@ pub fn place(artifacts: &[Placed], members: &[Member], cluster: &Cluster, hints:
     };
     let stated =
         |(at, placed)| is_local(at, placed).then(|| placer.stated(placed, corrections[at])).flatten();
-    let mut found: Vec<Option<(ScopeId, Clue)>> = artifacts.iter().enumerate().map(stated).collect();
+    let mut found: Vec<Option<(ScopeId, Clue)>> = artifacts.par_iter().enumerate().map(stated).collect();
     let mut by_file: BTreeMap<&str, BTreeSet<ScopeId>> = BTreeMap::new();
     let mut by_group: BTreeMap<&[String], BTreeSet<ScopeId>> = BTreeMap::new();
     let mut held: BTreeSet<(ScopeId, ArtifactKind)> = BTreeSet::new();

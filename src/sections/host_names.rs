@@ -29,7 +29,7 @@ pub fn is_stock_name(host: &str) -> bool {
         let digits = rest.replace('-', "");
         digits.len() == 4 && digits.ends_with("04")
     });
-    is_release || STOCK.split(' ').any(|stock| stock == short)
+    is_release || is_listed(STOCK, &short)
 }
 
 /// Whether a word is an address, or is numbered as hosts are.

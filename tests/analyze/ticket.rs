@@ -296,15 +296,21 @@ fn a_proof_that_is_called_old_fixes_nothing() {
         let later = mail(9, "").replace("text/plain\n\n", &parts);
         analyze_files(&[("a.eml", &mail(2, ON_TCP)), ("b.eml", &later)]).summary.verdict
     };
-    assert_eq!(attaching("test-2026-01-12.txt"), Verdict::Blocked);
+    for old in ["test-2026-01-12.txt", "catalog_2026_01_12.txt", "gpu20-20260112.txt"] {
+        assert_eq!(attaching(old), Verdict::Blocked, "{old}");
+    }
+    assert_eq!(attaching("job-20010203.txt"), Verdict::Proven);
     assert_eq!(attaching("test-2026-03-08.txt"), Verdict::Proven);
 }
 
 #[test]
 fn another_machine_in_a_later_mail_fixes_nothing() {
-    for title in
-        ["ash-02:", "Here is ash-02.", "Here is our other server, which works. The first is still slow:"]
-    {
+    for title in [
+        "ash-02:",
+        "gpu02:",
+        "Here is ash-02.",
+        "Here is our other server, which works. The first is still slow:",
+    ] {
         let report = in_mails(ON_TCP, &format!("{title}\n\n{}", without_prompts(&proof())));
         assert_eq!((scopes(&report).len(), report.summary.verdict), (2, Verdict::Blocked), "{title}");
     }
