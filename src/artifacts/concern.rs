@@ -105,7 +105,17 @@ fn is_complaint(words: &[&str]) -> bool {
         is_listed("not doesn't isn't stopped longer", not) && is_listed("work works working", verb)
     });
     let is_hedged = has_any(words, "if should unless when whether was were");
-    !is_hedged && (denies_working || has_any(words, AILING) && !has_any(words, RECOVERED))
+    let recurs = has_any(words, "problem issue error trouble happening happened")
+        && has_any(words, "back again returned");
+    let persists = words
+        .array_windows()
+        .any(|[no, change]| is_listed("no", no) && is_listed("improvement better", change))
+        || has_any(words, "still") && has_any(words, "same");
+    !is_hedged
+        && (denies_working
+            || persists
+            || recurs && !has_any(words, RECOVERED)
+            || has_any(words, AILING) && !has_any(words, RECOVERED))
 }
 
 /// Whether a line is a sentence or a part of one. The last line of a paragraph can be a single word.

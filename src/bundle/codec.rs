@@ -3,12 +3,10 @@
 
 use std::io::{self, BufReader, Read};
 
-use super::zstd;
+use super::{xz, zstd};
 
 /// Enough to see a tar header.
 const HEAD: u64 = 512;
-/// `xz -9` needs 65 MiB. A header that asks for much more is an attack or damage.
-const XZ_MEMORY_KIB: u32 = 256 << 10;
 const BUFFER: usize = 64 << 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,7 +56,7 @@ pub fn decompress<'a>(codec: Codec, stream: impl Read + 'a) -> impl Read + 'a {
         Codec::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(stream)),
         Codec::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(stream)),
         Codec::Zstd => Box::new(zstd::Decoder::new(stream)),
-        Codec::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(stream, true, XZ_MEMORY_KIB)),
+        Codec::Xz => Box::new(xz::Decoder::new(stream)),
     };
     Fused { decoder, error: None }
 }

@@ -10,6 +10,7 @@ mod documents;
 mod forward;
 mod meter;
 mod text;
+mod xz;
 mod zstd;
 
 use std::fs::File;

@@ -54,7 +54,11 @@ impl<R: BufRead> Decoder<R> {
     fn explained(&mut self, error: FrameDecoderError) -> io::Error {
         match self.source.fill_buf() {
             Ok([]) => ErrorKind::UnexpectedEof.into(),
-            Ok(_) => io::Error::new(ErrorKind::InvalidData, error),
+            Ok(_) if matches!(error, FrameDecoderError::WindowSizeTooBig { .. }) => {
+                io::Error::new(ErrorKind::Unsupported, "asks for over 128 MiB to decompress")
+            }
+            // The decoder's own texts are dumps of its types.
+            Ok(_) => io::Error::new(ErrorKind::InvalidData, "its zstd data is not valid"),
             Err(of_source) => of_source,
         }
     }

@@ -1,6 +1,6 @@
 //! Finds the jump hosts: machines that people only type on, to reach those that the case is about.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Clue, Placed, ScopeId, folders, pasted};
 use crate::artifacts::Format;
@@ -51,6 +51,20 @@ pub fn find(artifacts: &[Placed]) -> BTreeSet<&str> {
     let is_node_like = |host: &&str| has_machine_word(host) || series.contains(folders::stem(host));
     let mut relays: BTreeSet<&str> =
         named.chain(senders.iter().copied().filter(|host| !is_node_like(host))).collect();
+    // After `ssh` with no command, only the next prompts show that the host was a way to another.
+    let mut last_on_node = BTreeMap::new();
+    for placed in artifacts.iter().filter(|placed| placed.artifact.origin.command.is_some()) {
+        last_on_node.extend(
+            placed
+                .host()
+                .filter(|host| !has_relay_name(host))
+                .map(|_| (&placed.artifact.origin.file, placed.artifact.origin.first_line)),
+        );
+    }
+    let is_left = |placed: &Placed| {
+        let origin = &placed.artifact.origin;
+        last_on_node.get(&origin.file).is_some_and(|line| *line > origin.first_line)
+    };
     let mut has_others = false;
     for placed in artifacts.iter().filter(|placed| !placed.artifact.info.site_wide) {
         let (kind, host) = (placed.artifact.info.kind(), placed.host().unwrap_or_default());
@@ -58,7 +72,9 @@ pub fn find(artifacts: &[Placed]) -> BTreeSet<&str> {
         let says_nothing = placed.artifact.origin.sent_from.is_none()
             && (is_incidental(placed)
                 || pasted::is_fragment(placed)
-                || ORDINARY.contains(&kind) && has_relay_name(host) && senders.contains(host));
+                || ORDINARY.contains(&kind)
+                    && has_relay_name(host)
+                    && (senders.contains(host) || is_left(placed)));
         if !says_nothing {
             relays.remove(host);
         }

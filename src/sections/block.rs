@@ -30,7 +30,12 @@ fn may_show_script(step: &Step) -> bool {
 
 /// Whether a line is one whole command with no sign before it. A program's name alone may be what `which` printed.
 fn is_bare_command(line: &str) -> bool {
-    prompt::parse(line).is_some_and(|prompt| !prompt.certain && prompt.command == line)
+    let runs_elsewhere = || {
+        let command = Command::parse(line, &mut Variables::new());
+        command.place.is_some() && !command.steps.is_empty()
+    };
+    let is_known = prompt::parse(line).is_some_and(|prompt| !prompt.certain && prompt.command == line);
+    (is_known || line.starts_with("ssh ") && runs_elsewhere())
         && line.contains(' ')
         && !line.ends_with('\\')
         && !prompt::is_fan_out(line)

@@ -62,12 +62,17 @@ pub fn parts(letter: Letter, lines: Vec<Line<'_>>) -> Captioned<'_> {
     };
     let letter = Letter { is_comparison: captions.iter().any(is_comparison), ..letter };
     let last_present = captions.iter().rfind(|(_, remark)| *remark == Remark::Present).map(|(at, _)| *at);
-    if captions.iter().all(|(_, remark)| matches!(remark, Remark::Plain | Remark::Present | Remark::Here)) {
+    let afterword = lines.iter().position(calls_above_old).filter(|_| last_present.is_none());
+    if afterword.is_none()
+        && captions.iter().all(|(_, remark)| matches!(remark, Remark::Plain | Remark::Present | Remark::Here))
+    {
         return Captioned { parts: vec![(letter, lines)], example: None };
     }
     let mut found = Captioned { parts: Vec::new(), example: None };
     let (mut captions, mut now, mut is_example) = (captions.into_iter().peekable(), letter, false);
+    now.is_past = afterword.is_some();
     for (at, line) in lines.into_iter().enumerate() {
+        now.is_past &= afterword != Some(at);
         is_example = is_example && !ends_example(&line);
         if let Some((_, remark)) = captions.next_if(|(start, _)| *start == at) {
             is_example = remark == Remark::Example;
@@ -88,6 +93,11 @@ pub fn parts(letter: Letter, lines: Vec<Line<'_>>) -> Captioned<'_> {
         }
     }
     found
+}
+
+/// Whether a line is a remark below some output that puts it in the past, as in "The above is from January."
+fn calls_above_old(line: &Line) -> bool {
+    line.text.contains(" above ") && is_prose(line) && remark(&line.text.to_lowercase(), &[]) == Remark::Past
 }
 
 /// An example has no prompt of a real machine in it, and a form for bug reports goes on with what happened.
@@ -164,6 +174,8 @@ fn remark_in(words: &[&str], has_output_above: impl Fn() -> bool) -> Remark {
         Remark::Here
     } else if let Some((_, name)) = other {
         Remark::Elsewhere(name)
+    } else if has_pair("my his her their a", "workstation laptop desktop") {
+        Remark::Elsewhere("other-node")
     } else if has_pair("our my", "lab") {
         Remark::Elsewhere("lab-node")
     } else if has(PRESENT) {
@@ -172,6 +184,8 @@ fn remark_in(words: &[&str], has_output_above: impl Fn() -> bool) -> Remark {
         || has_pair("old older", RECORDS)
         || has_pair("used", "to")
         || is_from_month
+        || has_pair("last", "month year")
+        || has_pair("weeks month months year years", "ago")
         || has("worked")
             && (is_earlier || has_pair("when", "it this gds everything") || has_pair("still", "worked"))
         || is_earlier && has_output_above()

@@ -78,6 +78,9 @@ impl<'t> Title<'t> {
             }
             None => text.strip_suffix(':').filter(|text| text.starts_with(char::is_alphabetic))?,
         };
+        // In `gpu01 is busy, so I ran it on gpu02 instead`, only the last clause is about the output.
+        let text =
+            if text.ends_with(" instead") { text.rsplit(',').next()?.rsplit(" so ").next()? } else { text };
         let mut hosts = words(text).filter(|(_, word)| is_host_like(word));
         let (at, name) = hosts.next()?;
         let is_led_up_to =

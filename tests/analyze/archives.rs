@@ -34,6 +34,14 @@ fn a_large_file_that_is_cut_keeps_what_came_before_the_cut() {
 }
 
 #[test]
+fn a_cut_in_the_only_chunk_of_an_xz_file_keeps_what_came_before() {
+    let packed = xz(&tar(&[vec![("mounts".to_owned(), TCP_MOUNT.into())], sample("two-pods")].concat()));
+    let report = analyze(&packed[..packed.len() / 2]);
+    assert!(report.findings.iter().any(|finding| finding.rule == "nfs-not-rdma"));
+    assert!(report.summary.partial);
+}
+
+#[test]
 fn every_format_is_told_by_its_content() {
     let files = sample("two-pods");
     let expected = conclusions(&Analysis::new().input(Input::path("samples/two-pods")).run().unwrap());

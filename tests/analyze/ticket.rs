@@ -282,11 +282,17 @@ fn commands_that_are_pasted_at_once_share_their_output() {
 
 #[test]
 fn a_proof_that_is_called_old_fixes_nothing() {
-    for caption in ["This is from January:", "Last month it worked:", "Here it is from when it still worked:"]
-    {
+    for caption in [
+        "This is from January:",
+        "Last month it worked:",
+        "We ran this two months ago:",
+        "Here it is from when it still worked:",
+    ] {
         let report = in_mails(ON_TCP, &format!("Still slow. {caption}\n\n{}", proof()));
         assert!(report.summary.verdict < Verdict::Ready, "{caption}");
     }
+    let afterword = in_mails(ON_TCP, &format!("{}\nThe above is from January.\n", proof()));
+    assert!(afterword.summary.verdict < Verdict::Ready);
     let attaching = |name: &str| {
         let parts = format!(
             "multipart/mixed; boundary=b\n\n--b\nContent-Type: text/plain\n\nAttached.\n--b\n\
@@ -309,6 +315,8 @@ fn another_machine_in_a_later_mail_fixes_nothing() {
         "ash-02:",
         "gpu02:",
         "Here is ash-02.",
+        "ash-01 is busy, so I ran it on ash-02 instead:",
+        "I tried it on my workstation:",
         "Here is our other server, which works. The first is still slow:",
     ] {
         let report = in_mails(ON_TCP, &format!("{title}\n\n{}", without_prompts(&proof())));
@@ -350,7 +358,12 @@ fn a_complaint_needs_no_greeting() {
 
 #[test]
 fn a_complaint_after_the_proof_gets_a_request_for_a_new_one() {
-    for complaint in ["Still slow.", "Since the upgrade GDS does not work any more."] {
+    for complaint in [
+        "Still slow.",
+        "The problem is back.",
+        "Still the same, no improvement.",
+        "Since the upgrade GDS does not work any more.",
+    ] {
         let text = reply(&in_mails(&proof(), complaint));
         assert!(text.starts_with("GDS diagnosis: UNKNOWN on node ash-01 now "), "{text}");
         assert!(text.contains("sh collect.sh --prove /mnt/corpus"), "{text}");
@@ -407,4 +420,59 @@ fn a_version_in_brackets_is_no_title() {
     let report =
         analyze("MLNX_OFED_LINUX-24.10-1.1.4.0 (OFED-24.10-1.1.4):\nibutils2:\n/sw/ibutils2.src.rpm\n");
     assert_eq!(report.artifacts[0].kind, "ofed-info");
+}
+
+#[test]
+fn counters_are_held_against_a_test_on_their_own_command_line() {
+    let read = "cat /proc/driver/nvidia-fs/stats";
+    let test = "gdsio -f /data/t -d 0 -w 1 -s 64M -i 1M -x 0 -I 0";
+    let reading =
+        |n: u32| format!("IO stats: Enabled\nReads : n={n} ok={n} err=0 readMiB={n} io_state_err=0\n");
+    let result = "IoType: READ XferType: GPUD Threads: 1 DataSetSize: 65536/65536(KiB) IOSize: 1024(KiB) \
+        Throughput: 1.2 GiB/sec, Avg_Latency: 781.0 usecs ops: 64 total_time 0.05 secs\n";
+    for (between, runs) in [("; ", 1), ("\n", 1), ("; ", 2), ("\n", 2)] {
+        let verdict = |rise: u32| {
+            let commands = [vec![read], vec![test; runs], vec![read]].concat().join(between);
+            let output = [reading(500), result.repeat(runs), reading(500 + rise)].concat();
+            let mount = nfs_mount("/data", "rdma");
+            analyze(format!(
+                "root@ash-01:~# mount\n{mount}root@ash-01:~# {commands}\n{output}root@ash-01:~#\n"
+            ))
+            .summary
+            .verdict
+        };
+        assert_eq!(
+            (verdict(2), verdict(64 * runs as u32)),
+            (Verdict::Blocked, Verdict::Proven),
+            "{between:?} {runs}"
+        );
+    }
+}
+
+#[test]
+fn a_block_that_reaches_two_hosts_is_neither_s() {
+    let mounts = nfs_mount("/data", "rdma") + &nfs_mount("/data", "tcp");
+    let report =
+        analyze(format!("[ops@jump ~]$ ssh ash-01 mount\nssh ash-02 mount\n{mounts}[ops@jump ~]$\n"));
+    assert_eq!((scopes(&report), report.summary.verdict), (vec!["node"], Verdict::Unknown));
+}
+
+#[test]
+fn a_jump_host_s_own_mount_is_no_fault() {
+    let on_jump =
+        format!("[ops@jump ~]$ mount\n{}[ops@jump ~]$ ssh ash-01\n", nfs_mount("/mnt/shared", "tcp"));
+    assert_eq!(conclusions(&analyze(on_jump + &proof())), conclusions(&analyze(proof())));
+}
+
+#[test]
+fn a_refused_mount_is_found_in_a_syslog_of_any_size() {
+    let refused = "Mar  2 11:04:27 ash-01 mount[88]: mount.nfs: Connection refused for filer:/vol/corpus on /mnt/corpus\n";
+    let rules = |quiet_lines: usize| {
+        let quiet =
+            "Mar  2 11:04:27 ash-01 cron[3]: a job has run, and had nothing to do\n".repeat(quiet_lines);
+        let report = analyze(format!("{quiet}{refused}{quiet}"));
+        Vec::from_iter(report.findings.iter().map(|finding| finding.rule.clone()))
+    };
+    assert!(rules(1).iter().any(|rule| rule == "mount-failed"), "{:?}", rules(1));
+    assert_eq!([rules(500), rules(20_000)], [rules(1), rules(1)]);
 }

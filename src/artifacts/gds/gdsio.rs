@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::gdsio_ending::{self, Ending};
 use crate::artifacts::tokens::{self, after, number};
 use crate::artifacts::{Format, Info, Probe, Reader, units};
-use crate::sections::{Section, Step};
+use crate::sections::{Command, Line, Section, Step};
 use crate::source::{Seen, Span};
 
 const FAILURES: [&str; 11] = [
@@ -126,6 +126,33 @@ impl Format for Gdsio {
     };
 
     fn parse(section: &Section, out: &mut Reader) {
+        let is_among_readings = section.step_reading("nvidia-fs/stats").is_some();
+        match each_run(section) {
+            Some(runs) => runs.iter().for_each(|run| Gdsio::read(run, is_among_readings, out)),
+            None => Gdsio::read(section, is_among_readings, out),
+        }
+    }
+}
+
+/// A section for each run, where one command line ran gdsio several times and each run printed its result.
+fn each_run<'a>(section: &Section<'a>) -> Option<Vec<Section<'a>>> {
+    let command = section.command.as_ref()?;
+    let steps = Vec::from_iter(command.steps.iter().filter(|step| step.program() == "gdsio"));
+    let is_result = |line: &&Line| line.trimmed().starts_with("IoType:") && line.trimmed().ends_with(" secs");
+    let results = Vec::from_iter(section.content().filter(is_result));
+    let has_failure =
+        || section.content().any(|line| FAILURES.iter().any(|failure| line.text.contains(failure)));
+    (steps.len() > 1 && steps.len() == results.len() && !has_failure()).then_some(())?;
+    let run = |(step, line): (&Step, &Line<'a>)| Section {
+        command: Some(Command { steps: vec![step.clone()], ..command.clone() }),
+        ..section.with_only(vec![line.clone()])
+    };
+    Some(steps.into_iter().zip(results).map(run).collect())
+}
+
+impl Gdsio {
+    /// Reads one run. Where its command line read the counters too, only its result shows between which readings it ran.
+    fn read(section: &Section, is_among_readings: bool, out: &mut Reader) {
         let is_open = |open: &str| open.starts_with("IoType:") && !open.ends_with(" secs");
         let is_rest = |next: &str| {
             !next.starts_with("IoType:")
@@ -219,7 +246,10 @@ impl Format for Gdsio {
         for result in run.results.iter_mut().filter(|result| result.done_kib.is_none()) {
             result.value.done_kib = run.asked_kib.filter(|_| result.threads.is_none());
         }
-        out.emit(run);
+        let first_result = run.results.first().map(|result| result.span.line()).filter(|_| is_among_readings);
+        if let Some((first, last)) = out.link_cited() {
+            out.emit_lines(run, first_result.unwrap_or(first), last);
+        }
     }
 }
 

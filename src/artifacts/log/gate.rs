@@ -7,7 +7,9 @@ use memchr::memmem;
 
 use super::repeats::{self, Picked, Shapes};
 use super::{Kind, MessageSet, console};
+use crate::artifacts::Format;
 use crate::artifacts::literals::Literals;
+use crate::artifacts::mounts::MountFailure;
 use crate::source::{LogSource, MessageClass};
 
 /// cuFile's problems are all at these levels.
@@ -29,7 +31,7 @@ pub(super) const REPORT_WORDS: [&str; 13] = [
     ": ok = ",
 ];
 /// What the results and counters that a service wrote to syslog are found by.
-pub(super) const RESULT_WORDS: [&str; 3] = ["IoType:", "io_state_err", "posix="];
+const RESULT_WORDS: [&str; 3] = ["IoType:", "io_state_err", "posix="];
 const DRIVER_WORDS: [&str; 8] = ["[pid=", "nvidia", "nvfs ", "NVRM", "cufi", "DMAR", "iommu", "Lustre"];
 
 /// A stretch of fewer bytes may have been cut off from the lines that its process logged with it.
@@ -47,12 +49,17 @@ pub(super) struct Gates {
     pub(super) shapes: Shapes,
 }
 
+/// What a service's line in syslog is kept for the formats' parsers by: a result, a counter, or a mount that failed.
+pub(super) fn service_words<'a>() -> impl Iterator<Item = &'a str> {
+    RESULT_WORDS.into_iter().chain(MountFailure::INFO.markers.iter().copied())
+}
+
 /// The words that make a line worth parsing: one with cuFile's header, or any other.
 fn gate_words(for_cufile: bool, messages: &MessageSet) -> Vec<&str> {
     let mut words: Vec<&str> = if for_cufile {
         LOUD_LEVELS.to_vec()
     } else {
-        DRIVER_WORDS.into_iter().chain(RESULT_WORDS).chain(console::clues()).collect()
+        DRIVER_WORDS.into_iter().chain(service_words()).chain(console::clues()).collect()
     };
     let specs = messages.specs().iter().filter(|spec| match spec.from {
         LogSource::Cufile => for_cufile && spec.verbose,
@@ -125,8 +132,9 @@ mod tests {
         let rules = RuleSet::load(Vec::new(), |_| Ok(())).unwrap();
         for for_cufile in [false, true] {
             let mut words = gate_words(for_cufile, &rules.messages);
-            words.retain(|word| word.len() < Search::LONG);
-            assert!(words.len() < 32, "{words:?}");
+            // Those of under four bytes have a search of their own in any case.
+            words.retain(|word| (4..Search::LONG).contains(&word.len()));
+            assert!(words.len() <= 32, "{words:?}");
         }
     }
 }

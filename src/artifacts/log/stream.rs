@@ -8,7 +8,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 
 use super::Entry;
 use super::excerpts::Excerpts;
-use super::gate::{self, REPORT_WORDS, RESULT_WORDS};
+use super::gate::{self, REPORT_WORDS};
 use super::repeats::Picked;
 use super::scan::Scanner;
 use super::stretch::{Kind, Stretch};
@@ -89,12 +89,14 @@ impl<'a> Stream<'a> {
         let entry = Entry::parse(text);
         let mut hits = scanner.hits(&entry, number, raw);
         hits.iter_mut().for_each(|hit| hit.count = count);
-        let words: &[&str] = match (kind, entry.source) {
-            (Kind::Cufile, _) | (_, Some(LogSource::Cufile)) => &REPORT_WORDS,
-            (Kind::Stamped, None) => &RESULT_WORDS,
-            _ => &[],
+        let is_of_format = || match (kind, entry.source) {
+            (Kind::Cufile, _) | (_, Some(LogSource::Cufile)) => {
+                REPORT_WORDS.iter().any(|word| raw.contains(word))
+            }
+            (Kind::Stamped, None) => gate::service_words().any(|word| raw.contains(word)),
+            _ => false,
         };
-        if hits.is_empty() && words.iter().any(|word| raw.contains(word)) {
+        if hits.is_empty() && is_of_format() {
             self.excerpts.add_logged(number, &line.with_writer(raw));
         }
         scanner.record(&entry, number, raw, hits);
