@@ -70,7 +70,11 @@ pub fn read(inputs: &[(u32, Input)], messages: &MessageSet, progress: Progress) 
     }
     all.members.sort_by(|a, b| a.path.cmp(&b.path));
     all.drop_copies();
-    all.problems.extend(resent::drop_from(&mut all.artifacts, &all.mails, &all.fingerprints));
+    all.problems.extend(resent::drop_from(
+        &mut all.artifacts,
+        &all.mails,
+        &std::mem::take(&mut all.fingerprints),
+    ));
     if relapse::is_reported(&all.complaints, &all.artifacts, &all.mails) {
         all.concerns.insert(Concern::Relapse);
     }
@@ -78,6 +82,7 @@ pub fn read(inputs: &[(u32, Input)], messages: &MessageSet, progress: Progress) 
     all.artifacts.sort_by(|a, b| position(a).cmp(&position(b)));
     all.problems.sort();
     all.problems.dedup();
+    all.artifacts.shrink_to_fit();
     Ok(all)
 }
 

@@ -26,7 +26,7 @@ struct Gathered<'a> {
     progress: Progress<'a>,
     found: Mutex<Ingested>,
     /// Each file with its place in the input. A tar can hold two of one name, and their order must not depend on timing.
-    files: Mutex<Vec<(usize, FileName, Contents)>>,
+    files: Mutex<Vec<(usize, FileName, Box<Contents>)>>,
     taken: AtomicUsize,
     waiting: AtomicUsize,
 }
@@ -73,7 +73,7 @@ impl Gathered<'_> {
     fn add_file(&self, place: usize, path: FileName, mut contents: Contents) {
         // A bundle can have a log for each of thousands of processes, and each has one artifact.
         contents.parsed.artifacts.shrink_to_fit();
-        self.files.lock().unwrap_or_else(PoisonError::into_inner).push((place, path, contents));
+        self.files.lock().unwrap_or_else(PoisonError::into_inner).push((place, path, Box::new(contents)));
     }
 
     fn finish(mut self) -> Ingested {
@@ -84,7 +84,9 @@ impl Gathered<'_> {
             .artifacts
             .reserve_exact(files.iter().map(|(.., contents)| contents.parsed.artifacts.len()).sum());
         let round = self.round;
-        for (_, path, Contents { parsed, is_whole_text, is_blank, fingerprint }) in files {
+        found.members.reserve_exact(files.len());
+        for (_, path, contents) in files {
+            let Contents { parsed, is_whole_text, is_blank, fingerprint } = *contents;
             let placed = |artifact| Placed { artifact, round, earliest_round: round };
             let complaint = |letter| Complaint { round, file: path.clone(), letter };
             found.artifacts.extend(parsed.artifacts.into_iter().map(placed));

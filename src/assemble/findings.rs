@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::Judged;
 use crate::facts::Scope;
 use crate::model::{Action, Evidence, Finding, Problem, Summary};
@@ -37,17 +39,20 @@ pub(super) fn shorten(findings: &mut Vec<Finding>) -> Vec<Problem> {
 pub(super) fn all(judged: &[Judged], rules: &RuleSet, cause: Option<&str>) -> Vec<Finding> {
     let mut findings: Vec<(&Fired, Finding)> = Vec::new();
     let mut replicas: BTreeMap<_, usize> = BTreeMap::new();
-    for Judged { scope, evaluation, .. } in judged {
+    let of_scope = |Judged { scope, evaluation, .. }: &Judged| {
+        Vec::from_iter(evaluation.findings.iter().map(|found| finding(found, scope, rules)))
+    };
+    let worded: Vec<Vec<Finding>> = judged.par_iter().map(of_scope).collect();
+    for (Judged { scope, evaluation, .. }, worded) in judged.iter().zip(worded) {
         let family = scope.container().and_then(|container| container.family.as_ref());
-        for found in &evaluation.findings {
-            let id = scope.id.to_string();
+        for (found, finding) in evaluation.findings.iter().zip(worded) {
             let key =
                 (family, found.rule, found.severity, &found.message, &found.subject, found.explained_by);
-            match replicas.get(&key).filter(|first| findings[**first].1.scope != id) {
-                Some(first) => findings[*first].1.also_in.push(id),
+            match replicas.get(&key).filter(|first| findings[**first].1.scope != finding.scope) {
+                Some(first) => findings[*first].1.also_in.push(finding.scope),
                 None => {
                     replicas.extend(family.map(|_| (key, findings.len())));
-                    findings.push((found, finding(found, scope, rules)));
+                    findings.push((found, finding));
                 }
             }
         }

@@ -134,7 +134,7 @@ impl<R: Read> Chunks<R> {
         while filled < start + CHUNK && !self.ended {
             if filled == self.buffer.len() {
                 // Most members are tiny, so the buffer starts small.
-                self.buffer.resize((filled * 4).clamp(4096, start + CHUNK), 0);
+                self.buffer.resize((filled * 2).clamp(8192, start + CHUNK), 0);
             }
             match self.stream.read(&mut self.buffer[filled..]) {
                 Ok(0) => self.ended = true,

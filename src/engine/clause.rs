@@ -4,7 +4,7 @@ use minijinja::Value;
 use serde::Serialize;
 
 use crate::rules::reads::{self, Reads};
-use crate::rules::{Condition, ENVIRONMENT, Rule, RuleError};
+use crate::rules::{Condition, Rule, RuleError};
 use crate::source::{ArtifactKind, Span, Standing};
 
 #[derive(Debug, Clone)]
@@ -150,7 +150,7 @@ impl Evaluator<'_> {
         if !template.contains("{{") && !template.contains("{%") {
             return Ok((template.to_owned(), Vec::new()));
         }
-        let (result, reads) = reads::record(false, || ENVIRONMENT.render_str(template, context.clone()));
+        let (result, reads) = reads::record(false, || self.rule.render(template, context.clone()));
         self.check_fields(template, &reads)?;
         Ok((result.map_err(|error| self.rule.failure(template, &error))?, reads.spans))
     }

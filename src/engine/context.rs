@@ -1,5 +1,6 @@
 //! The variables that a rule sees: `scope`, `paths`, `log`, `thresholds` and its `for_each` items.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -18,11 +19,11 @@ use crate::verdict::Verdict;
 const MAX_CITED: usize = 3;
 
 #[derive(Debug, Clone, Default)]
-pub struct Context(Vec<(String, Value)>);
+pub struct Context(Vec<(Cow<'static, str>, Value)>);
 
 impl Context {
-    pub fn with(mut self, name: &str, value: Value) -> Context {
-        self.0.push((name.to_owned(), value));
+    pub fn with(mut self, name: impl Into<Cow<'static, str>>, value: Value) -> Context {
+        self.0.push((name.into(), value));
         self
     }
 }

@@ -109,7 +109,10 @@ impl ScopeRun<'_> {
         };
         let all = self.setting.rules.rules.iter().enumerate();
         let due = Vec::from_iter(all.filter(|(at, rule)| is_in_stage(rule) && !is_reported(*at, rule)));
-        let run = |(at, rule): &(usize, &Rule)| self.rule(*at, rule);
+        let facts = Context::default()
+            .with("scope", self.scope_value.clone())
+            .with("paths", self.path_values.clone().into());
+        let run = |(at, rule): &(usize, &Rule)| self.rule(*at, rule, facts.clone());
         let outcomes: Vec<_> = match self.setting.has_idle_threads {
             true => due.par_iter().map(run).collect(),
             false => due.iter().map(run).collect(),
@@ -123,13 +126,10 @@ impl ScopeRun<'_> {
         Ok(())
     }
 
-    fn rule(&self, at: usize, rule: &Rule) -> Result<Outcome, Box<RuleError>> {
+    fn rule(&self, at: usize, rule: &Rule, mut base: Context) -> Result<Outcome, Box<RuleError>> {
         let Setting { rules, thresholds, traced, .. } = self.setting;
         let (mut findings, mut trace) = (Vec::new(), Vec::new());
         let mut evaluator = Evaluator { rule, trace: (traced == Some(&rule.file.id)).then_some(&mut trace) };
-        let mut base = Context::default()
-            .with("scope", self.scope_value.clone())
-            .with("paths", self.path_values.clone().into());
         if !rule.file.thresholds.is_empty() {
             let all = rule.file.thresholds.iter().chain(thresholds.get(&rule.file.id).into_iter().flatten());
             base = base.with(
@@ -146,7 +146,7 @@ impl ScopeRun<'_> {
             let mut context = base.clone();
             if let (Some(name), Some(path)) = (path_name, path) {
                 evaluator.heading(|| format!("{name} = {}", self.scope.paths[path].name));
-                context = context.with(name, self.path_values[path].clone());
+                context = context.with(name.clone(), self.path_values[path].clone());
             }
             if !rule.messages.is_empty() {
                 context = context.with("log", context::log(rule, self.scope, path, &rules.messages));
@@ -212,7 +212,7 @@ fn items(
             once(
                 evaluator,
                 place,
-                &Value::from_object(context.clone().with(name, item)),
+                &Value::from_object(context.clone().with(name.clone(), item)),
                 applies.clone(),
                 findings,
             )?,

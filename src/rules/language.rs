@@ -34,6 +34,15 @@ pub static ENVIRONMENT: LazyLock<Environment<'static>> = LazyLock::new(|| {
     environment
 });
 
+/// The same language, in which a template is named by its own text and so compiled only once. Nothing is ever
+/// dropped from it, so it is for the built-in rules alone.
+pub static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut environment = ENVIRONMENT.clone();
+    environment.set_auto_escape_callback(|_| minijinja::AutoEscape::None);
+    environment.set_loader(|text| Ok(Some(text.to_owned())));
+    environment
+});
+
 /// A value from a bundle must not add a line to a message, or open or close its code spans. A backtick
 /// is spelled as a shell would read it, since a quote in its place could end a quoted word.
 fn as_text(value: &Value) -> String {

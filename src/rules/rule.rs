@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use minijinja::{Expression, Value};
 
 use super::embedded::{Embedded, parse_yaml};
+use super::language::TEMPLATES;
 use super::{Case, Condition, ENVIRONMENT, Effect, RuleError, RuleFile, Severity, suggestion};
 use crate::source::MessageId;
 
@@ -158,6 +159,14 @@ impl Rule {
     }
 
     #[cfg(feature = "cli")]
+    /// Renders one of its templates.
+    pub fn render(&self, template: &str, context: Value) -> Result<String, minijinja::Error> {
+        match self.built_in {
+            true => TEMPLATES.get_template(template)?.render(context),
+            false => ENVIRONMENT.render_str(template, context),
+        }
+    }
+
     pub fn is_from(&self, file: &std::path::Path) -> bool {
         !self.built_in && std::path::Path::new(&self.path) == file
     }
