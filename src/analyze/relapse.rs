@@ -30,7 +30,7 @@ pub fn is_reported(
         if complaint.round != placed.round {
             complaint.round > placed.round
         } else if complaint.file == origin.file {
-            complaint.letter.age < origin.letter.age
+            (complaint.letter.age, false) < (origin.letter.age, origin.letter.is_past)
         } else {
             let seen = sent(&origin.file, origin.letter).or_else(|| of_envelope(&origin.file, mails));
             seen.is_some() && sent(&complaint.file, complaint.letter) > seen

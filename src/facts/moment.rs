@@ -37,9 +37,10 @@ pub struct Moment {
     pub timing: Timing,
     /// The first and last time that a log gives for it.
     pub period: Option<(Timestamp, Timestamp)>,
-    collected_at: Option<ManifestRow>,
+    /// Boxed, since a bundle can have hundreds of thousands of moments and few have this.
+    collected_at: Option<Box<ManifestRow>>,
     /// What its folders and its file are named as, outermost first.
-    labels: Vec<Label>,
+    labels: Box<[Label]>,
 }
 
 /// What an observation's position says about its time.
@@ -137,7 +138,7 @@ impl<F> Observed<'_, F> {
             lines: (*first_line, *last_line),
             timing: if command.is_some() && time.is_none() { Timing::AtPosition } else { Timing::AtOrBefore },
             period: time.map(|time| (time, time)),
-            collected_at: collected_at.clone(),
+            collected_at: collected_at.clone().map(Box::new),
             labels: file.split('/').filter_map(label_of).collect(),
         }
     }

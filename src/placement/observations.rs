@@ -6,6 +6,7 @@ use std::ops::Deref;
 use crate::artifacts::applications::{ApplicationSettings, ShownIn};
 use crate::artifacts::manifest::Manifest;
 use crate::artifacts::{Artifact, Format, ManifestRow, Origin};
+use crate::sections::Place;
 use crate::source::ArtifactKind;
 
 /// An artifact, with the input that it came in.
@@ -52,11 +53,7 @@ impl<F> Deref for Observed<'_, F> {
 impl Placed {
     /// The host at whose prompt it was printed.
     pub fn host(&self) -> Option<&str> {
-        if let Some(crate::sections::Place::Host(host)) = &self.artifact.origin.place {
-            Some(host)
-        } else {
-            None
-        }
+        if let Some(Place::Host(host)) = &self.artifact.origin.place { Some(host) } else { None }
     }
 
     pub fn observed<F: Format>(&self) -> Option<Observed<'_, F>> {

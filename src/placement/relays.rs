@@ -52,15 +52,12 @@ pub fn find(artifacts: &[Placed]) -> BTreeSet<&str> {
     let mut relays: BTreeSet<&str> =
         named.chain(senders.iter().copied().filter(|host| !is_node_like(host))).collect();
     // After `ssh` with no command, only the next prompts show that the host was a way to another.
-    let mut last_on_node = BTreeMap::new();
-    for placed in artifacts.iter().filter(|placed| placed.artifact.origin.command.is_some()) {
-        last_on_node.extend(
-            placed
-                .host()
-                .filter(|host| !has_relay_name(host))
-                .map(|_| (&placed.artifact.origin.file, placed.artifact.origin.first_line)),
-        );
-    }
+    let is_on_node = |placed: &&Placed| placed.host().is_some_and(|host| !has_relay_name(host));
+    let typed = artifacts.iter().filter(is_on_node).map(|placed| &placed.artifact.origin);
+    let last_on_node: BTreeMap<_, _> = typed
+        .filter(|origin| origin.command.is_some())
+        .map(|origin| (&origin.file, origin.first_line))
+        .collect();
     let is_left = |placed: &Placed| {
         let origin = &placed.artifact.origin;
         last_on_node.get(&origin.file).is_some_and(|line| *line > origin.first_line)

@@ -39,6 +39,7 @@ fn is_bare_command(line: &str) -> bool {
         && line.contains(' ')
         && !line.ends_with('\\')
         && !prompt::is_fan_out(line)
+        && !line.starts_with("pdsh ")
 }
 
 /// A question to the cluster is answered alike from anywhere. Any other command that runs in a different

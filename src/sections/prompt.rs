@@ -150,7 +150,7 @@ pub fn is_fan_out(command: &str) -> bool {
     let is_loop = command.starts_with("for ") && command.contains("; do ") && command.contains("ssh ");
     let is_tool = ["clush -", "pssh -", "parallel-ssh -"].iter().any(|start| command.starts_with(start))
         || command.starts_with("ansible ") && command.contains(" -a ");
-    is_loop || is_tool || command.starts_with("pdsh -")
+    is_loop || is_tool
 }
 
 #[cfg(test)]

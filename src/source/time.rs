@@ -1,14 +1,15 @@
 //! Wall-clock times from logs. They carry no zone, so only times from one machine compare.
 
 use std::fmt;
+use std::num::NonZeroU64;
 
 use serde::{Serialize, Serializer};
 use time::macros::format_description;
 use time::{Date, Month, UtcDateTime};
 
-/// Milliseconds since the start of 1970.
+/// Milliseconds since the start of 1970, shifted so that none is zero. An optional one then takes no more room.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Timestamp(i64);
+pub struct Timestamp(NonZeroU64);
 
 impl Timestamp {
     pub fn new((year, month, day): (u16, u8, u8), (h, m, s): (u8, u8, u8)) -> Option<Timestamp> {
@@ -20,16 +21,24 @@ impl Timestamp {
 
     /// A time in UTC, from the seconds since 1970.
     pub fn from_unix(seconds: i64) -> Timestamp {
-        Timestamp(seconds.saturating_mul(1000))
+        Timestamp::from_millis(seconds.saturating_mul(1000))
+    }
+
+    fn from_millis(millis: i64) -> Timestamp {
+        Timestamp(NonZeroU64::new(millis.abs_diff(i64::MIN)).unwrap_or(NonZeroU64::MIN))
+    }
+
+    fn millis(self) -> i64 {
+        i64::MIN.saturating_add_unsigned(self.0.get())
     }
 
     /// A number that all times of one minute share.
     pub fn minute(self) -> i64 {
-        self.0 / 60_000
+        self.millis() / 60_000
     }
 
     pub fn plus_millis(self, millis: i64) -> Timestamp {
-        Timestamp(self.0.saturating_add(millis))
+        Timestamp::from_millis(self.millis().saturating_add(millis))
     }
 }
 
@@ -41,7 +50,8 @@ impl From<UtcDateTime> for Timestamp {
 
 impl fmt::Display for Timestamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let moment = UtcDateTime::from_unix_timestamp(self.0.div_euclid(1000)).unwrap_or(UtcDateTime::MAX);
+        let moment =
+            UtcDateTime::from_unix_timestamp(self.millis().div_euclid(1000)).unwrap_or(UtcDateTime::MAX);
         let text = moment.format(format_description!("[year]-[month]-[day] [hour]:[minute]:[second]"));
         f.write_str(&text.map_err(|_| fmt::Error)?)
     }

@@ -371,6 +371,8 @@ fn a_complaint_after_the_proof_gets_a_request_for_a_new_one() {
     for content in ["Thanks, it is not slow any more.", "We will write if it fails again."] {
         assert!(reply(&in_mails(&proof(), content)).starts_with("GDS diagnosis: PROVEN"), "{content}");
     }
+    let recalled = reply(&analyze(format!("It is slow. Last month it worked:\n{}", proof())));
+    assert!(recalled.starts_with("GDS diagnosis: UNKNOWN on node ash-01 now "), "{recalled}");
     assert!(reply(&in_mails("It is slow.", &proof())).starts_with("GDS diagnosis: PROVEN"));
 }
 

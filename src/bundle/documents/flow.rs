@@ -6,8 +6,8 @@ const MAX_QUOTES: usize = 16;
 const MAX_CELL: usize = 80;
 /// No row of a command's output is longer. The bound keeps nested tables linear.
 const MAX_ROW: usize = 1024;
-/// Nobody sets more outputs side by side.
-const MAX_COLUMNS: usize = 16;
+/// Nobody sets more outputs side by side, or inside more tables.
+const MAX_TITLED: usize = 16;
 
 /// The text of a document so far.
 #[derive(Default)]
@@ -16,7 +16,7 @@ pub struct Flow {
     quotes: usize,
     /// For each open row of a table, where its cells begin in `text`.
     rows: Vec<Vec<usize>>,
-    /// The first row of the latest table, if that has only short cells.
+    /// The cells of the latest table's first row. A long one is left empty.
     headings: Option<Vec<String>>,
 }
 
@@ -114,10 +114,9 @@ impl Flow {
     /// Puts its column's heading above each cell that holds output, where several stand side by side. They
     /// follow each other in the text, and the headings may be the names of machines. Returns whether it did.
     fn title_cells(&mut self, bounds: &[usize]) -> bool {
-        // Each title moves the text after it, so only a narrow table gets them.
-        let Some(headings) =
-            self.headings.take_if(|all| all.len() + 1 == bounds.len() && all.len() <= MAX_COLUMNS)
-        else {
+        // Each title moves the text after it, so a table that is wide or deep inside others gets none.
+        let is_small = bounds.len().max(self.rows.len()) <= MAX_TITLED;
+        let Some(headings) = self.headings.take_if(|all| is_small && all.len() + 1 == bounds.len()) else {
             return false;
         };
         let cells = bounds.array_windows().zip(&headings).filter(|([start, end], heading)| {
