@@ -46,11 +46,11 @@ make_nodes() {
 }
 
 # busy_log WHAT COUNT: a cufile.log with that many refused files in different folders, errors that no
-# message describes, or dumps of statistics. A process logs twenty lines, or one dump.
+# message describes, or dumps of clean statistics. A process logs twenty lines, or one dump.
 busy_log() {
     awk -v what="$1" -v count="$2" '
     function letters(n) { return (n >= 26 ? letters(int(n / 26)) : "") sprintf("%c", 97 + n % 26) }
-    { dump = dump "\n" $0 }
+    { gsub(/posix=8/, "posix=0"); gsub(/err=1/, "err=0"); gsub(/err = 1/, "err = 0"); dump = dump "\n" $0 }
     END {
         for (n = 0; n < count; n++) {
             s = what == "statistics" ? 5 * n : int(n / 500)

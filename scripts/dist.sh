@@ -18,11 +18,10 @@ if [ ! -x "$target/maturin/bin/maturin" ]; then
     python3 -m venv --clear "$target/maturin"
     "$target/maturin/bin/pip" install --quiet --disable-pip-version-check 'maturin>=1.9,<2'
 fi
-# With --target the flags spare build scripts and macros, which cannot be static. A static binary runs under any
-# C library, so one wheel has the tags of both. Messages of panics would otherwise name this machine's folders.
+# With --target the flags spare build scripts and macros, which cannot be static.
+# Messages of panics would otherwise name this machine's folders.
 RUSTFLAGS="-C target-feature=+crt-static --remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=crates" \
-    "$target/maturin/bin/maturin" build --release --target "$triple" --out "$dist" \
-    --compatibility manylinux2014 musllinux_1_1
+    "$target/maturin/bin/maturin" build --release --target "$triple" --out "$dist" --compatibility manylinux2014
 
 binary=$dist/$name/bin/gdsdoctor share=$dist/$name/share
 cp "$target/$triple/release/gdsdoctor" "$binary"
