@@ -40,8 +40,10 @@ pub(super) fn gaps<'a>(
         Concern::Pod { name: None, .. } if names_pod => None,
         Concern::Container if speaks_of_pod => None,
         Concern::Pod { namespace, name } => {
-            let name = name.as_deref().map(|name| running_as(name, intake).to_owned());
-            of_container(ScopeId::Pod { namespace: namespace.clone(), name, container: None }, judged)
+            let name = name.as_deref().and_then(|name| running_as(name, intake)).map(str::to_owned);
+            // A scope with only a namespace would read as a pod of that name.
+            let namespace = namespace.clone().filter(|_| name.is_some());
+            of_container(ScopeId::Pod { namespace, name, container: None }, judged)
         }
         Concern::Relapse => None,
         Concern::Container => of_container(ScopeId::Container(None), judged),
@@ -65,12 +67,14 @@ pub(super) fn gaps<'a>(
     Vec::from_iter(working)
 }
 
-/// The pod to ask about. The one that prose names may be gone, and a listing then shows its successor.
-fn running_as<'a>(said: &'a str, intake: &Intake<'a>) -> &'a str {
-    let latest = intake.artifacts.iter().rev().find_map(|placed| placed.artifact.model::<PodList>());
+/// The pod to ask about. The one that prose names may be gone, and then only a listing shows its successor.
+fn running_as<'a>(said: &'a str, intake: &Intake<'a>) -> Option<&'a str> {
+    let mut lists = intake.artifacts.iter().filter_map(|placed| placed.artifact.model::<PodList>());
+    let is_gone = lists.clone().flat_map(|list| &list.gone).any(|name| name.value == said);
+    let latest = lists.rfind(|list| !list.running.is_empty());
     let running = latest.into_iter().flat_map(|list| &list.running).map(|name| &name.value[..]);
     let of_workload = running.filter(|name| workload_name(name) == workload_name(said));
-    of_workload.max_by_key(|name| *name == said).unwrap_or(said)
+    of_workload.max_by_key(|name| *name == said).or((!is_gone).then_some(said))
 }
 
 /// Once the pod that failed is proven, the case is over, though a node or a pod that was sent for

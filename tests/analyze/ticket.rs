@@ -371,7 +371,7 @@ fn a_complaint_after_the_proof_gets_a_request_for_a_new_one() {
     for content in ["Thanks, it is not slow any more.", "We will write if it fails again."] {
         assert!(reply(&in_mails(&proof(), content)).starts_with("GDS diagnosis: PROVEN"), "{content}");
     }
-    let recalled = reply(&analyze(format!("It is slow. Last month it worked:\n{}", proof())));
+    let recalled = reply(&analyze(mail(2, &format!("It is slow. Last month it worked:\n{}", proof()))));
     assert!(recalled.starts_with("GDS diagnosis: UNKNOWN on node ash-01 now "), "{recalled}");
     assert!(reply(&in_mails("It is slow.", &proof())).starts_with("GDS diagnosis: PROVEN"));
 }
@@ -381,6 +381,10 @@ fn a_reply_asks_about_the_pod_that_runs_now() {
     let listing = "$ kubectl -n ml get pods\nNAME READY STATUS RESTARTS AGE\ntune-2-0 1/1 Running 0 3h\n";
     let text = reply(&in_mails(&format!("Our pod ml/tune-0 is slow.\n\n{}", proof()), listing));
     assert!(text.contains("sh collect.sh --pod ml/tune-2-0 "), "{text}");
+    let refused =
+        "$ kubectl -n ml exec tune-0 -- env\nError from server (NotFound): pods \"tune-0\" not found\n$\n";
+    let text = reply(&in_mails(&format!("Our pod ml/tune-0 is slow.\n\n{}", proof()), refused));
+    assert!(text.contains("sh collect.sh --pod NAMESPACE/POD "), "{text}");
 }
 
 #[test]
