@@ -158,7 +158,6 @@ impl Rule {
         }
     }
 
-    #[cfg(feature = "cli")]
     /// Renders one of its templates.
     pub fn render(&self, template: &str, context: Value) -> Result<String, minijinja::Error> {
         match self.built_in {
@@ -167,6 +166,7 @@ impl Rule {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub fn is_from(&self, file: &std::path::Path) -> bool {
         !self.built_in && std::path::Path::new(&self.path) == file
     }
