@@ -4,7 +4,7 @@ emitter: any program that calls cuFile
 read: the wording that the programs under applications/ have in common; see each for its release
 from: console
 messages:
-  - text: [libcufile]
+  - text: [libcufile.so, find libcufile, load libcufile, open libcufile]
     regex: |-
       (?x)
       libcufile\.so[.\d]*:\ cannot\ open\ shared\ object

@@ -38,6 +38,8 @@ pub struct Plan {
     pub traced: Option<String>,
     /// Whether input with no artifact in it gets a report. A first mail often has none, and needs a reply.
     pub accepts_prose: bool,
+    /// Work for another thread once the inputs are read. In a small bundle it has none until the rules run.
+    pub while_placing: Option<fn(&RuleSet)>,
 }
 
 /// Everything that an analysis found, before it is made a report.
@@ -63,7 +65,14 @@ impl Plan {
 
     /// Reads the inputs and runs the rules.
     pub fn examine(&self, rules: &RuleSet, progress: Progress) -> Result<Examined, Error> {
-        let mut ingested = ingest::read(&self.inputs, &rules.messages, progress)?;
+        let ingested = ingest::read(&self.inputs, &rules.messages, progress)?;
+        rayon::in_place_scope(|tasks| {
+            self.while_placing.into_iter().for_each(|work| tasks.spawn(move |_| work(rules)));
+            self.examine_read(ingested, rules)
+        })
+    }
+
+    fn examine_read(&self, mut ingested: Ingested, rules: &RuleSet) -> Result<Examined, Error> {
         note_collection_order(&mut ingested.artifacts);
         if ingested.artifacts.is_empty()
             && (!self.accepts_prose || ingested.is_blank && ingested.unreadable.is_empty())

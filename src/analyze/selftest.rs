@@ -152,7 +152,7 @@ mod tests {
     fn every_catalogued_example_gives_its_finding() {
         let rules = crate::analyze::load_rules(&[]).unwrap();
         rules.catalogs.iter().for_each(|catalog| catalog.check().unwrap());
-        let entries: Vec<_> = rules.catalogs.iter().flat_map(|catalog| &catalog.file.messages).collect();
+        let entries: Vec<_> = rules.catalogs.iter().flat_map(|catalog| &catalog.file().messages).collect();
         assert!(!entries.is_empty());
         let fault = |entry: &&CatalogEntry| {
             Some(format!("{}: {}", entry.text[0], try_entry(entry, &rules).unwrap()?))

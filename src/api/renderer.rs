@@ -6,6 +6,7 @@ use super::locate;
 use crate::analyze::Error;
 use crate::model::Report;
 use crate::report::{self, Format, Terminal};
+use crate::rules::describe;
 
 /// Writes reports, with more choices than [`Report::render`] has.
 #[derive(Debug, Clone)]
@@ -65,10 +66,8 @@ impl Renderer {
         let path = name.as_ref();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         report.render_template(&format!("./{name}"), source).map_err(|error| {
-            let kind = error.kind();
-            let reason = error.detail().map_or(kind.to_string(), |detail| format!("{kind}: {detail}"));
             let at = error.range().filter(|range| range.end <= source.len());
-            Error::in_file(path, source, at.unwrap_or_default(), reason)
+            Error::in_file(path, source, at.unwrap_or_default(), describe(&error))
         })
     }
 }

@@ -65,10 +65,15 @@ pub fn number(text: &str) -> Option<u64> {
     nom::character::complete::u64::<_, ()>(text.trim_start()).ok().map(|(_, number)| number)
 }
 
+/// The text before and after the first `label`.
+pub fn around<'a>(text: &'a str, label: &str) -> Option<(&'a str, &'a str)> {
+    // `split_once` prepares a searcher on each call, which `contains` does not for so short a label.
+    text.contains(label).then(|| text.split_once(label))?
+}
+
 /// The text after the first `label`, trimmed.
 pub fn after<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    // `split_once` prepares a searcher on each call, which `contains` does not for so short a label.
-    text.contains(label).then(|| text.split_once(label))?.map(|(_, rest)| rest.trim())
+    around(text, label).map(|(_, rest)| rest.trim())
 }
 
 /// The word after the first `key`.

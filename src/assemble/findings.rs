@@ -121,7 +121,7 @@ fn finding(found: &Fired, scope: &Scope, rules: &RuleSet) -> Finding {
         explained_by: found.explained_by.map(|cause| rules.rules[cause].file.id.clone()),
         evidence: found.evidence.iter().map(Evidence::from).collect(),
         waived: None,
-        references: rule.references.clone(),
+        references: rule.references.iter().map(ToString::to_string).collect(),
         is_proof: found.effect == Some(Effect::Proves),
         title: found.title.clone().unwrap_or_else(|| rule.title.clone()),
         harm: harm(found, &rules.rules[found.rule]),
@@ -137,7 +137,7 @@ fn finding(found: &Fired, scope: &Scope, rules: &RuleSet) -> Finding {
 }
 
 fn harm(found: &Fired, rule: &Rule) -> Option<Harm> {
-    let usual = if rule.decides() || !rule.explains.is_empty() { Harm::Blocked } else { Harm::Slow };
+    let usual = if rule.decides() || rule.explains_any() { Harm::Blocked } else { Harm::Slow };
     match found.severity {
         Severity::Error => found.harm.filter(|harm| *harm == Harm::Data).or(Some(Harm::Blocked)),
         Severity::Warning => found.harm.or(Some(usual)),

@@ -212,7 +212,7 @@ fn details(lead: &Judged, cause: usize, all: &[Judged], rules: &RuleSet) -> Vec<
         finding.severity == Severity::Warning
             && !(is_of_storage && rules.rules[finding.rule].file.hop == Some(HopKind::Gpu))
             && finding.lowered.is_none()
-            && rules.rules[finding.rule].explains.contains(id)
+            && rules.explains(&rules.rules[finding.rule], id)
     });
     let mut others: Vec<&str> = findings()
         .filter(|finding| {

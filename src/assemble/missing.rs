@@ -133,7 +133,7 @@ fn for_verdict(Judged { scope, evaluation, .. }: &Judged, rules: &RuleSet) -> Ve
         Verdict::Proven => false,
         // Only a deeper cause can change what a blocked scope is told.
         Verdict::Blocked => {
-            causes.iter().any(|cause| cause.file.symptom && rule.explains.contains(&cause.file.id))
+            causes.iter().any(|cause| cause.file.symptom && rules.explains(rule, &cause.file.id))
         }
         Verdict::Ready | Verdict::Unknown => {
             rule.file.severity == Severity::Error || rule.file.effect == Some(Effect::Supports)

@@ -1,7 +1,7 @@
 //! Lets the tar crate seek past the members that are not read.
 //!
-//! Without that it skips them by reading into 32 KiB that it zeroes anew for each member, which takes a
-//! sixth of the time of a sos report.
+//! Without that it skips them by reading into 32 KiB that it zeroes anew for each member, and a sos report
+//! has tens of thousands.
 
 use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom};
 

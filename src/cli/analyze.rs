@@ -2,6 +2,7 @@
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::ValueEnum;
 
@@ -10,6 +11,7 @@ use super::inputs::{HintArgs, Setup};
 use super::{destination, exit, output, progress};
 use crate::analyze::read_text;
 use crate::model::Letterhead;
+use crate::rules::RuleSet;
 use crate::{Analysis, Error, Format, Renderer, Report};
 
 #[derive(clap::Args)]
@@ -51,7 +53,7 @@ pub struct Args {
 
 impl Args {
     /// The inputs of all rounds.
-    fn all_inputs(&self) -> impl Iterator<Item = &PathBuf> {
+    pub fn all_inputs(&self) -> impl Iterator<Item = &PathBuf> {
         self.inputs.iter().chain(&self.hints.then)
     }
 
@@ -65,6 +67,9 @@ impl Args {
 pub fn run(args: &Args) -> Result<u8, Error> {
     let format = choose_format(args)?;
     let loaded = args.setup.load()?;
+    // Another thread builds what the later steps need while this one is on a step that only one can do.
+    let rules = Arc::clone(&loaded.rules);
+    rayon::spawn(move || rules.messages.prepare());
     if let Some(path) = &args.output {
         let of_gate = args.gate.files();
         let own_files = args.setup.files(&loaded).chain(&args.template).chain(&of_gate);
@@ -77,7 +82,9 @@ pub fn run(args: &Args) -> Result<u8, Error> {
         .redact(args.redact)
         .accept_prose(format == Format::Reply)
         .checksums(format == Format::Html || args.template.is_some());
-    let analysis = args.gate.baseline()?.into_iter().fold(analysis, Analysis::baseline);
+    let mut analysis = args.gate.baseline()?.into_iter().fold(analysis, Analysis::baseline);
+    analysis.plan.while_placing =
+        Some(if format == Format::Markdown { prepare_for_markdown } else { RuleSet::prepare_templates });
     let examination = progress::examine(analysis, args.all_inputs())?;
     let report = examination.report();
     let reasons = report.failures();
@@ -98,6 +105,11 @@ pub fn run(args: &Args) -> Result<u8, Error> {
     // Freeing all this takes a noticeable share of the run, and the process is about to end.
     std::mem::forget((examination, loaded, report));
     Ok(status)
+}
+
+fn prepare_for_markdown(rules: &RuleSet) {
+    rules.prepare_templates();
+    crate::report::prepare_markdown();
 }
 
 fn choose_format(args: &Args) -> Result<Format, Error> {

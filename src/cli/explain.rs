@@ -15,6 +15,7 @@ use crate::engine::{Evaluation, Status};
 use crate::model::{Finding, LedgerEntry};
 use crate::report::rule_page;
 use crate::rules::{Effect, Rule, RuleSet, Severity};
+use crate::source::RuleText;
 use crate::verdict::{PathView, ScopeView};
 
 #[derive(clap::Args)]
@@ -69,7 +70,7 @@ struct RulePage<'a> {
     explains: &'a [String],
     thresholds: &'a BTreeMap<String, f64>,
     why: &'a str,
-    references: &'a [String],
+    references: &'a [RuleText],
     built_in: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     example: Option<Finding>,

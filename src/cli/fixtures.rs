@@ -112,10 +112,10 @@ fn test_catalogs(files: &[PathBuf], loaded: &Loaded, tally: &mut Tally) {
     for catalog in
         loaded.rules.catalogs.iter().filter(|catalog| files.iter().any(|file| catalog.is_from(file)))
     {
-        for entry in &catalog.file.messages {
+        for entry in &catalog.file().messages {
             let fault = selftest::try_entry(entry, &loaded.rules)
                 .unwrap_or_else(|error| Some(output::describe_error(&error, false)));
-            let name = format!("{}: {}", catalog.file.emitter, entry.text.join(", "));
+            let name = format!("{}: {}", catalog.emitter(), entry.text.join(", "));
             tally.add(Suite::Messages, &name, Vec::from_iter(fault));
         }
     }

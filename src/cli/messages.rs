@@ -6,7 +6,7 @@ use crate::analyze::selftest;
 use crate::artifacts::log::{Captures, Known};
 use crate::artifacts::recognise;
 use crate::rules::{Catalog, CatalogEntry, Rule, RuleSet, filled};
-use crate::source::{MessageClass, MessageId};
+use crate::source::{MessageClass, MessageId, RuleText};
 
 /// What a cuFile error code or a logged line means, if anything knows.
 pub fn explain(query: &str, rules: &RuleSet) -> Option<String> {
@@ -14,7 +14,7 @@ pub fn explain(query: &str, rules: &RuleSet) -> Option<String> {
         rules
             .catalogs
             .iter()
-            .flat_map(|catalog| catalog.file.messages.iter().map(move |entry| (catalog, entry)))
+            .flat_map(|catalog| catalog.file().messages.iter().map(move |entry| (catalog, entry)))
     };
     if let Some(code) = code_in(query) {
         let (catalog, entry) = entries().find(|(_, entry)| entry.code == Some(code))?;
@@ -68,7 +68,7 @@ fn wrapped(text: &str) -> String {
 fn about_entry(catalog: &Catalog, entry: &CatalogEntry, fields: &Captures, rules: &RuleSet) -> String {
     let title = match entry.code {
         Some(code) => format!("cuFile error {code}: {}", entry.text.join(", ")),
-        None => format!("{}: {}", catalog.program(), class_in_words(entry.class)),
+        None => format!("{}: {}", catalog.file().program(), class_in_words(entry.class)),
     };
     let mut text = format!("# {title}\n\n{}\n", wrapped(&filled(&entry.means, fields)));
     if let Some(next) = &entry.next {
@@ -109,7 +109,7 @@ fn cell(text: &str) -> String {
     text.replace('|', "\\|")
 }
 
-fn fragments(texts: &[String]) -> String {
+fn fragments(texts: &[RuleText]) -> String {
     let quoted = texts
         .iter()
         .map(|text| if text.contains('`') { format!("`` {text} ``") } else { format!("`{}`", text.trim()) });
@@ -127,9 +127,9 @@ pub fn reference(rules: &RuleSet) -> String {
         `gdsdoctor explain CODE` answer from the same catalog. A word in capitals stands for a value from the line.\n"
         .to_owned();
     for catalog in &rules.catalogs {
-        let _ = writeln!(text, "\n## {}\n\nRead from: {}\n", catalog.file.emitter, catalog.file.read.trim());
+        let _ = writeln!(text, "\n## {}\n\nRead from: {}\n", catalog.emitter(), catalog.file().read.trim());
         text += "| Message | Meaning | Reported as |\n|---|---|---|\n";
-        for entry in &catalog.file.messages {
+        for entry in &catalog.file().messages {
             let code = entry.code.map_or(String::new(), |code| format!("{code}<br>"));
             let sentences = [Some(&entry.means), entry.next.as_ref()].into_iter().flatten();
             let meaning: Vec<String> =
@@ -145,7 +145,7 @@ pub fn reference(rules: &RuleSet) -> String {
     }
     text += "\n## Messages that rules declare\n\n| Message | Finding | Rule |\n|---|---|---|\n";
     for rule in rules.rules.iter().filter(|rule| !rule.messages.is_empty()) {
-        let texts: Vec<String> = rule.file.messages.values().flat_map(|spec| spec.text.clone()).collect();
+        let texts: Vec<RuleText> = rule.file.messages.values().flat_map(|spec| spec.text.clone()).collect();
         let _ = writeln!(text, "| {} | {} | {} |", fragments(&texts), rule.file.title, link(&rule.file.id));
     }
     text

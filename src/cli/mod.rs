@@ -82,7 +82,7 @@ enum Command {
 /// Runs the command line.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
-    threads::start();
+    threads::start(matches!(&command, Command::Analyze(args) if threads::are_small(args.all_inputs())));
     let result = match command {
         Command::Analyze(args) => analyze::run(&args),
         Command::Diff(args) => diff::run(&args),

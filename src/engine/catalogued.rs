@@ -6,7 +6,7 @@ use super::clause::{Evaluator, Truth};
 use super::finding::{self, MAX_EVIDENCE};
 use crate::facts::{Logged, Scope};
 use crate::rules::{Case, CatalogEntry, Fired, RuleError, RuleSet, filled};
-use crate::source::{LogSource, Standing};
+use crate::source::{LogSource, RuleText, Standing};
 
 /// A logged message of a scope that feeds a rule.
 pub struct Feed<'a> {
@@ -60,11 +60,11 @@ pub fn finding(
     let lines = alike.flat_map(|(_, feed)| feed.logged.spans[1..].to_vec()).collect();
 
     // Captures are inserted after the templates are rendered, so that they stay text.
-    let replaced = entry.next.as_ref().map(|_| String::new());
+    let replaced = entry.next.as_ref().map(|_| RuleText::default());
     let case = Case {
         severity: entry.severity,
         effect: entry.effect,
-        message: Some(String::new()),
+        message: Some(RuleText::default()),
         fix: replaced.clone(),
         run: replaced.clone(),
         caution: replaced,

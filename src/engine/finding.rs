@@ -4,7 +4,7 @@ use minijinja::Value;
 
 use super::clause::Evaluator;
 use crate::rules::{Case, Effect, Fired, RuleError, Severity};
-use crate::source::{Span, Standing};
+use crate::source::{RuleText, Span, Standing};
 
 pub const MAX_EVIDENCE: usize = 10;
 
@@ -18,13 +18,13 @@ pub fn worded(
     standing: Standing,
 ) -> Result<Fired, Box<RuleError>> {
     let file = &evaluator.rule.file;
-    let render = |of_case: &Option<String>, usual: &Option<String>| {
-        of_case.as_ref().or(usual.as_ref()).map(|template| evaluator.render(template, context)).transpose()
+    let render = |of_case: Option<&str>, usual: &Option<RuleText>| {
+        of_case.or(usual.as_deref()).map(|template| evaluator.render(template, context)).transpose()
     };
     let prose = |of_case, usual| -> Result<_, Box<RuleError>> {
         Ok(render(of_case, usual)?.map(|(text, _)| one_line(&text)).filter(|text| !text.is_empty()))
     };
-    let (message, read) = render(&case.message, &file.message)?.unwrap_or_default();
+    let (message, read) = render(case.message.as_deref(), &file.message)?.unwrap_or_default();
     spans.extend(read);
     let mut evidence: Vec<Span> = Vec::new();
     for span in spans {
@@ -43,19 +43,19 @@ pub fn worded(
         lowered: None,
         yields: case.yields,
         explained_by: None,
-        title: prose(&case.title, &None)?,
+        title: prose(case.title.as_deref(), &None)?,
         harm: case.harm.or(file.harm),
-        subject: prose(&None, &file.subject)?,
-        target: prose(&None, &file.target)?,
+        subject: prose(None, &file.subject)?,
+        target: prose(None, &file.target)?,
         message: one_line(&message),
-        basis: prose(&None, &file.basis)?,
-        who: prose(&None, &file.who)?,
-        fix: prose(&case.fix, &file.fix)?,
-        run: render(&case.run, &file.run)?
+        basis: prose(None, &file.basis)?,
+        who: prose(None, &file.who)?,
+        fix: prose(case.fix.as_deref(), &file.fix)?,
+        run: render(case.run.as_deref(), &file.run)?
             .map(|(text, _)| without_blank_lines(&text))
             .filter(|text| !text.is_empty()),
-        caution: prose(&case.caution, &file.caution)?,
-        check: prose(&case.check, &file.check)?,
+        caution: prose(case.caution.as_deref(), &file.caution)?,
+        check: prose(case.check.as_deref(), &file.check)?,
         evidence,
     };
     Ok(finding.weighed(standing))

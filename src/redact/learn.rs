@@ -56,7 +56,7 @@ impl Learned {
         let mut learned = Learned::default();
         let own_rules = rules.rules.iter().filter(|rule| !rule.built_in).map(|rule| rule.text());
         let own_catalogs =
-            rules.catalogs.iter().filter(|catalog| !catalog.built_in).map(|catalog| catalog.text());
+            rules.catalogs.iter().filter(|catalog| !catalog.is_built_in()).map(|catalog| catalog.text());
         own_rules.chain(own_catalogs).for_each(|text| learned.words.allow(text));
         learned
     }

@@ -65,9 +65,9 @@ fn redact<T: Serialize + DeserializeOwned + JsonSchema>(
     // The released model holds these as plain strings, and a pod may be named after one. A source's
     // address can have a commit's hash, which would pass for a serial number.
     let all_rules = rules.rules.iter().chain(rules.set_aside.iter().map(|aside| &aside.rule));
-    let of_rules = all_rules.flat_map(|rule| rule.file.references.iter().chain([&rule.file.id]));
-    let ids: BTreeSet<&str> =
-        of_rules.map(String::as_str).chain(FORMATS.iter().map(|entry| entry.info.name)).collect();
+    let of_rules =
+        all_rules.flat_map(|rule| rule.file.references.iter().map(AsRef::as_ref).chain([&rule.file.id[..]]));
+    let ids: BTreeSet<&str> = of_rules.chain(FORMATS.iter().map(|entry| entry.info.name)).collect();
     let mut texts = Vec::new();
     free_texts(&mut value, &[&schema], &schema, &mut texts);
     texts.retain(|text| !ids.contains(text.as_str()));

@@ -4,6 +4,8 @@
 //! escaped, because backslashes spoil the plain text. Quoted lines go in indented blocks, which
 //! nothing inside them can end.
 
+use std::sync::LazyLock;
+
 use minijinja::value::{Serde, Value};
 use minijinja::{Environment, context};
 use unicode_width::UnicodeWidthStr;
@@ -15,9 +17,21 @@ use crate::model::{Comparison, Report};
 
 const WIDTH: usize = 100;
 
+/// It keeps each built-in template that it has compiled.
+static BUILT_IN: LazyLock<Environment> = LazyLock::new(environment);
+
+/// Compiles the templates of one machine's report, which takes as long as to render them.
+#[cfg(feature = "cli")]
+pub fn prepare() {
+    for name in ["report.md", "parts.md"] {
+        // A template's fault is shown when it is rendered.
+        let _ = BUILT_IN.get_template(name);
+    }
+}
+
 pub fn render(report: &Report) -> String {
     tidy(&render_built_in(
-        &environment(),
+        &BUILT_IN,
         if report.is_fleet() { "audit.md" } else { "report.md" },
         super::built_in_context(report),
     ))
@@ -26,7 +40,7 @@ pub fn render(report: &Report) -> String {
 pub fn comparison(comparison: &Comparison) -> String {
     let fleet = comparison.fleet.as_ref().map(|changes| ChangesView::new(changes, true));
     tidy(&render_built_in(
-        &environment(),
+        &BUILT_IN,
         "diff.md",
         context! { comparison => Value::from(Serde(comparison)), fleet => Value::from(Serde(fleet)) },
     ))
@@ -35,7 +49,7 @@ pub fn comparison(comparison: &Comparison) -> String {
 /// A rule's page, for `explain` and for the documentation.
 #[cfg(feature = "cli")]
 pub fn rule_page(rule: &impl serde::Serialize) -> String {
-    tidy(&render_built_in(&environment(), "rule.md", Serde(rule).into()))
+    tidy(&render_built_in(&BUILT_IN, "rule.md", Serde(rule).into()))
 }
 
 pub fn environment() -> Environment<'static> {

@@ -22,7 +22,7 @@ use minijinja::{Environment, UndefinedBehavior, Value};
 pub use junit::{Outcome, Suites, TestCase, document as junit_document};
 pub use markdown::comparison as comparison_markdown;
 #[cfg(feature = "cli")]
-pub use markdown::rule_page;
+pub use markdown::{prepare as prepare_markdown, rule_page};
 pub use sarif::Whereabouts;
 pub use text::Terminal;
 
@@ -119,14 +119,11 @@ fn context(report: &Report) -> Value {
     minijinja::context! { report => Value::from(Serde(report)), view => Value::from(Serde(view)), audit => Value::from(Serde(audit)) }
 }
 
-/// The same for a built-in template. An audit's reads the long lists only through `view` and `audit`, and
+/// The same for a built-in template. Those read the long lists only through `view` and `audit`, and
 /// as values they would take more memory than all the rest of a large analysis.
 fn built_in_context(report: &Report) -> Value {
-    if !report.is_fleet() {
-        return context(report);
-    }
     let view = view::View::new(report);
-    let audit = audit::Audit::new(report, &view);
+    let audit = report.is_fleet().then(|| audit::Audit::new(report, &view));
     let Report {
         summary,
         problems,
@@ -137,6 +134,8 @@ fn built_in_context(report: &Report) -> Value {
         timeline,
         tool_version,
         unrecognised,
+        scopes,
+        benchmarks,
         ..
     } = report;
     let report = minijinja::context! {
@@ -149,6 +148,8 @@ fn built_in_context(report: &Report) -> Value {
         timeline => Value::from(Serde(timeline)),
         tool_version => tool_version,
         unrecognised => Value::from(Serde(unrecognised)),
+        scopes => Value::from(Serde(audit.is_none().then_some(scopes))),
+        benchmarks => Value::from(Serde(audit.is_none().then_some(benchmarks))),
     };
     minijinja::context! { report, view => Value::from(Serde(view)), audit => Value::from(Serde(audit)) }
 }

@@ -2,14 +2,15 @@
 //! The comments on the two file types are also the descriptions in their JSON Schema.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::embedded::{Embedded, parse_yaml};
+use super::embedded::{CATALOGS, Embedded, OUTLINES, parse_yaml};
 use super::{Condition, Effect, MessageRole, Rule, RuleError, Severity, form};
-use crate::artifacts::log::Captures;
-use crate::source::{Catalogued, LogSource, MessageClass, MessageSpec, Stage, Storage};
+use crate::artifacts::log::{Captures, Deferred, Group};
+use crate::source::{Catalogued, LogSource, MessageClass, MessageSpec, RuleText, Stage, Storage};
 
 /// The messages of one program.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -19,14 +20,14 @@ pub struct CatalogFile {
     pub emitter: String,
     /// The release and the files that the messages were read from.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub read: String,
+    pub read: RuleText,
     /// Whether the program is an application that may call cuFile, and so a hop of the data path.
     #[serde(default)]
     pub application: bool,
     /// Who writes the messages, unless an entry says otherwise.
     pub from: LogSource,
     /// A word that each message holds, unless an entry gives another. It speeds up large logs.
-    pub driver: Option<String>,
+    pub driver: Option<RuleText>,
     pub messages: Vec<CatalogEntry>,
 }
 
@@ -35,15 +36,15 @@ pub struct CatalogFile {
 #[serde(deny_unknown_fields)]
 pub struct CatalogEntry {
     /// Literal fragments. The line must hold one of them.
-    pub text: Vec<String>,
+    pub text: Vec<RuleText>,
     /// A regular expression that the message must match too. `means` and `next` can use its named
     /// groups as `{name}`. One named `file` or `device` marks that as used by cuFile.
-    pub regex: Option<String>,
+    pub regex: Option<RuleText>,
     pub class: MessageClass,
     /// The rule that a failure, a fallback or a bypass fires.
-    pub rule: Option<String>,
+    pub rule: Option<RuleText>,
     pub from: Option<LogSource>,
-    pub driver: Option<String>,
+    pub driver: Option<RuleText>,
     /// When the message can be logged, which decides what makes it history.
     #[serde(default)]
     pub stage: Stage,
@@ -65,85 +66,85 @@ pub struct CatalogEntry {
     pub when: Vec<Condition>,
     /// The releases that print it.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub versions: Option<String>,
+    pub versions: Option<RuleText>,
     /// The number of a `CUfileOpError`. It matches in any line that reports a failure of cuFile.
     pub code: Option<u16>,
     /// What it means, in a sentence or two. This is the finding's message.
-    pub means: String,
+    pub means: RuleText,
     /// What to do or to look at next, in place of the rule's fix.
-    pub next: Option<String>,
+    pub next: Option<RuleText>,
     /// The commands that go with `next`.
-    pub run: Option<String>,
+    pub run: Option<RuleText>,
     /// A line in the real format, which `gdsdoctor test` tries.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub example: String,
+    pub example: RuleText,
     /// What the example needs beside it for the rule to apply.
-    pub beside: Option<String>,
+    pub beside: Option<RuleText>,
 }
 
-pub struct Catalog {
-    pub file: CatalogFile,
-    pub built_in: bool,
-    path: String,
-    text: Cow<'static, str>,
+pub enum Catalog {
+    /// It is read when it is first needed, and until then its outline stands for it.
+    BuiltIn {
+        embedded: &'static Embedded,
+        outline: Outline,
+        file: OnceLock<CatalogFile>,
+    },
+    Team {
+        path: String,
+        text: String,
+        file: CatalogFile,
+    },
 }
 
-impl Catalog {
-    /// Whether a team's YAML file is a catalog, and not a rule.
-    pub fn is_catalog(text: &str) -> bool {
-        text.lines().any(|line| line.starts_with("emitter:"))
-            && !text.lines().any(|line| line.starts_with("id:"))
-    }
+/// What `build.rs` gathers of a built-in catalog, which is all that a bundle without its program's lines needs.
+#[derive(Deserialize)]
+pub struct Outline {
+    emitter: String,
+    /// As [`Deferred::fragments`].
+    text: RuleText,
+    has_codes: bool,
+    /// Each that differs from the others.
+    feeds: Vec<Feed>,
+}
 
-    /// Its file, as written.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
+/// The rule that an entry fires, and what the entry sets in place of that rule's own.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct Feed {
+    pub rule: RuleText,
+    severity: Option<Severity>,
+    effect: Option<Effect>,
+}
 
-    pub(super) fn built_in(embedded: &Embedded) -> Result<Catalog, Box<RuleError>> {
-        let (path, text) = (embedded.path.to_owned(), Cow::Borrowed(embedded.text));
-        Ok(Catalog { file: embedded.parse()?, built_in: true, path, text })
+impl Feed {
+    /// Whether the finding that it gives its rule bears on the verdict.
+    pub(super) fn decides(&self, rule: &Rule) -> bool {
+        self.severity.unwrap_or(rule.file.severity) == Severity::Error
+            || self.effect.or(rule.file.effect).is_some()
     }
+}
 
-    pub(super) fn of_team(path: String, text: String) -> Result<Catalog, Box<RuleError>> {
-        let catalog =
-            Catalog { file: parse_yaml(&path, &text)?, built_in: false, path, text: Cow::Owned(text) };
-        catalog.check()?;
-        Ok(catalog)
-    }
-
-    /// The checks that need no other file. A test makes them for the built-in catalogs.
-    pub fn check(&self) -> Result<(), Box<RuleError>> {
-        for entry in &self.file.messages {
-            form::check_message(&self.spec(entry)).map_err(|(_, reason)| self.error(entry, reason))?;
-            if entry.class.is_reported() != entry.rule.is_some() {
-                return Err(self.error(
-                    entry,
-                    "a failure, a fallback or a bypass names a `rule`, and no other class does",
-                ));
-            }
-        }
-        Ok(())
+impl CatalogFile {
+    fn built_in(embedded: &Embedded) -> CatalogFile {
+        embedded.parse().expect("a test reads every built-in catalog")
     }
 
     /// The program's name, without the topic.
     pub fn program(&self) -> &str {
-        self.file.emitter.split(',').next().unwrap_or_default()
-    }
-
-    #[cfg(feature = "cli")]
-    pub fn is_from(&self, file: &std::path::Path) -> bool {
-        !self.built_in && std::path::Path::new(&self.path) == file
+        self.emitter.split(',').next().unwrap_or_default()
     }
 
     /// What the scanner looks for.
-    pub(super) fn spec(&self, entry: &CatalogEntry) -> MessageSpec {
-        let application = self.file.application.then(|| self.program().to_owned());
+    fn specs(&self) -> Vec<MessageSpec> {
+        self.messages.iter().map(|entry| self.spec(entry)).collect()
+    }
+
+    fn spec(&self, entry: &CatalogEntry) -> MessageSpec {
+        let application = self.application.then(|| self.program().to_owned());
         MessageSpec {
-            from: entry.from.unwrap_or(self.file.from),
+            from: entry.from.unwrap_or(self.from),
             text: entry.text.clone(),
             regex: entry.regex.clone(),
-            driver: entry.driver.clone().or(self.file.driver.clone()),
+            driver: entry.driver.clone().or(self.driver.clone()),
             // A test that goes direct shows nothing about an application that does not call cuFile.
             stage: if entry.class == MessageClass::Bypass { Stage::Uptime } else { entry.stage },
             touches: entry.touches,
@@ -157,10 +158,102 @@ impl Catalog {
             }),
         }
     }
+}
+
+impl Catalog {
+    /// Whether a team's YAML file is a catalog, and not a rule.
+    pub fn is_catalog(text: &str) -> bool {
+        text.lines().any(|line| line.starts_with("emitter:"))
+            && !text.lines().any(|line| line.starts_with("id:"))
+    }
+
+    pub(super) fn all_built_in() -> impl Iterator<Item = Catalog> {
+        let outlines: Vec<Outline> = rmp_serde::from_slice(OUTLINES).expect("every test reads the outlines");
+        let catalog = |(embedded, outline)| Catalog::BuiltIn { embedded, outline, file: OnceLock::new() };
+        CATALOGS.iter().zip(outlines).map(catalog)
+    }
+
+    pub(super) fn of_team(path: String, text: String) -> Result<Catalog, Box<RuleError>> {
+        let catalog = Catalog::Team { file: parse_yaml(&path, &text)?, path, text };
+        catalog.check()?;
+        Ok(catalog)
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        matches!(self, Catalog::BuiltIn { .. })
+    }
+
+    pub fn file(&self) -> &CatalogFile {
+        match self {
+            Catalog::BuiltIn { embedded, file, .. } => file.get_or_init(|| CatalogFile::built_in(embedded)),
+            Catalog::Team { file, .. } => file,
+        }
+    }
+
+    fn path(&self) -> &str {
+        match self {
+            Catalog::BuiltIn { embedded, .. } => embedded.path,
+            Catalog::Team { path, .. } => path,
+        }
+    }
+
+    /// Its file, as written.
+    pub fn text(&self) -> &str {
+        match self {
+            Catalog::BuiltIn { embedded, .. } => embedded.text,
+            Catalog::Team { text, .. } => text,
+        }
+    }
+
+    pub fn emitter(&self) -> &str {
+        match self {
+            Catalog::BuiltIn { outline, .. } => &outline.emitter,
+            Catalog::Team { file, .. } => &file.emitter,
+        }
+    }
+
+    /// How its entries fire rules.
+    pub(super) fn feeds(&self) -> Cow<'_, [Feed]> {
+        match self {
+            Catalog::BuiltIn { outline, .. } => Cow::Borrowed(&outline.feeds),
+            Catalog::Team { file, .. } => file.messages.iter().filter_map(CatalogEntry::feed).collect(),
+        }
+    }
+
+    /// Its messages, for the scanner.
+    pub(super) fn group(&self) -> Group {
+        match *self {
+            Catalog::BuiltIn { embedded, ref outline, .. } => Group::from(Deferred {
+                fragments: outline.text.clone(),
+                has_codes: outline.has_codes,
+                read: Box::new(move || CatalogFile::built_in(embedded).specs()),
+            }),
+            Catalog::Team { ref file, .. } => Group::from(file.specs()),
+        }
+    }
+
+    /// The checks that need no other file. A test makes them for the built-in catalogs.
+    pub fn check(&self) -> Result<(), Box<RuleError>> {
+        for entry in &self.file().messages {
+            form::check_message(&self.file().spec(entry)).map_err(|(_, reason)| self.error(entry, reason))?;
+            if entry.class.is_reported() != entry.rule.is_some() {
+                return Err(self.error(
+                    entry,
+                    "a failure, a fallback or a bypass names a `rule`, and no other class does",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn is_from(&self, file: &std::path::Path) -> bool {
+        !self.is_built_in() && std::path::Path::new(self.path()) == file
+    }
 
     /// An error that points at an entry.
     pub fn error(&self, entry: &CatalogEntry, reason: impl Into<String>) -> Box<RuleError> {
-        RuleError::at_text(&self.path, &self.text, entry.text.first().map_or("text:", |text| text), reason)
+        RuleError::at_text(self.path(), self.text(), entry.text.first().map_or("text:", |text| text), reason)
     }
 }
 
@@ -170,13 +263,14 @@ impl CatalogEntry {
         self.severity.unwrap_or(rule.file.severity)
     }
 
+    fn feed(&self) -> Option<Feed> {
+        Some(Feed { rule: self.rule.clone()?, severity: self.severity, effect: self.effect })
+    }
+
     /// `None` for a message that nothing has to account for.
     pub(super) fn role(&self, rule: Option<&Rule>) -> Option<MessageRole> {
-        let decides = |rule: &Rule| {
-            self.severity_in(rule) == Severity::Error || self.effect.or(rule.file.effect).is_some()
-        };
         match rule {
-            Some(rule) if decides(rule) => Some(MessageRole::Deciding),
+            Some(rule) if self.feed().is_some_and(|feed| feed.decides(rule)) => Some(MessageRole::Deciding),
             Some(_) => Some(MessageRole::Noted),
             None => (self.class == MessageClass::FollowOn || self.class.is_reported())
                 .then_some(MessageRole::FollowOn),
@@ -204,6 +298,23 @@ pub fn filled(sentence: &str, fields: &Captures) -> String {
 
 #[cfg(test)]
 mod tests {
+    use super::{Catalog, CatalogEntry};
+
+    #[test]
+    fn an_outline_says_what_its_catalog_does() {
+        for catalog in Catalog::all_built_in() {
+            let Catalog::BuiltIn { outline, .. } = &catalog else { panic!("it is a team's") };
+            let entries = &catalog.file().messages;
+            let lines = Vec::from_iter(entries.iter().map(|entry| entry.text.join("\x1f")));
+            assert_eq!(Vec::from_iter(outline.text.lines()), lines);
+            assert_eq!(outline.emitter, catalog.file().emitter);
+            assert_eq!(outline.has_codes, entries.iter().any(|entry| entry.code.is_some()));
+            let feeds = Vec::from_iter(entries.iter().filter_map(CatalogEntry::feed));
+            assert!(feeds.iter().all(|feed| outline.feeds.contains(feed)));
+            assert!(outline.feeds.iter().all(|feed| feeds.contains(feed)));
+        }
+    }
+
     #[test]
     fn a_capture_is_inserted_as_text() {
         let fields = [("file".to_owned(), "/a/{mode}".to_owned())].into_iter().collect();

@@ -6,17 +6,19 @@ use super::RuleError;
 
 pub const RULES: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 pub const CATALOGS: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/messages.rs"));
+/// The outline of each of [`CATALOGS`], as MessagePack.
+pub const OUTLINES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/outlines.bin"));
 
 pub struct Embedded {
     pub path: &'static str,
     pub text: &'static str,
-    /// The same content, without a rule's tests.
-    json: &'static str,
+    /// The same content, without a rule's tests, as MessagePack.
+    packed: &'static [u8],
 }
 
 impl Embedded {
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Box<RuleError>> {
-        serde_json::from_str(self.json).map_err(|error| {
+        rmp_serde::from_slice(self.packed).map_err(|error| {
             RuleError::at_text(
                 self.path,
                 self.text,

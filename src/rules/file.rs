@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::source::{HopKind, MessageSpec, Route};
+use crate::source::{HopKind, MessageSpec, Route, RuleText};
 
 /// One rule: its logic, its words and its tests.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -66,28 +66,28 @@ pub struct RuleFile {
     #[serde(default)]
     pub confidence: Confidence,
     /// A template for what the finding is about. It defaults to the path's name.
-    pub subject: Option<String>,
+    pub subject: Option<RuleText>,
     /// A template for the mount point that it is about, in a rule that is not repeated over the paths.
-    pub target: Option<String>,
+    pub target: Option<RuleText>,
     /// A template for the finding, in a sentence or two. The lines that it reads are cited too.
-    pub message: Option<String>,
+    pub message: Option<RuleText>,
     /// A template for the table of data paths. It defaults to the title.
-    pub basis: Option<String>,
+    pub basis: Option<RuleText>,
     /// Why it matters, or why it does not.
-    pub why: String,
+    pub why: RuleText,
     /// A template for who has to act.
-    pub who: Option<String>,
+    pub who: Option<RuleText>,
     /// A template for what to do.
-    pub fix: Option<String>,
+    pub fix: Option<RuleText>,
     /// A template for the commands or the configuration that do it.
-    pub run: Option<String>,
+    pub run: Option<RuleText>,
     /// A template for what the fix can disrupt, and how to undo it.
-    pub caution: Option<String>,
+    pub caution: Option<RuleText>,
     /// A template for how to see that the fix worked.
-    pub check: Option<String>,
+    pub check: Option<RuleText>,
     /// The addresses of the pages or the source that the rule rests on. Reports link to them.
     #[serde(default)]
-    pub references: Vec<String>,
+    pub references: Vec<RuleText>,
     /// Keep this last: the tests of built-in rules are cut off when the program is built.
     #[serde(default)]
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
@@ -110,11 +110,11 @@ pub struct Case {
     pub severity: Option<Severity>,
     pub effect: Option<Effect>,
     pub confidence: Option<Confidence>,
-    pub message: Option<String>,
-    pub fix: Option<String>,
-    pub run: Option<String>,
-    pub caution: Option<String>,
-    pub check: Option<String>,
+    pub message: Option<RuleText>,
+    pub fix: Option<RuleText>,
+    pub run: Option<RuleText>,
+    pub caution: Option<RuleText>,
+    pub check: Option<RuleText>,
 }
 
 /// A minijinja expression, or several of which one is enough.

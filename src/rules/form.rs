@@ -2,7 +2,7 @@
 
 use super::rule::describe;
 use super::{ENVIRONMENT, Rule, RuleError, Severity};
-use crate::artifacts::log::MessageSet;
+use crate::artifacts::log::Pattern;
 use crate::source::{LogSource, MessageSpec};
 
 impl Rule {
@@ -72,7 +72,7 @@ pub(super) fn check_message(spec: &MessageSpec) -> Result<(), (&str, String)> {
     if spec.from == LogSource::Mount {
         return Err((pattern, "a message from `mount` is matched by `text` alone".to_owned()));
     }
-    MessageSet::compile(pattern).map(drop).map_err(|error| {
+    Pattern::compile(pattern).map(drop).map_err(|error| {
         let reason = error.to_string();
         (&pattern[..], reason.lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned())
     })

@@ -9,17 +9,18 @@ use minijinja::{Expression, Value};
 
 use super::embedded::{Embedded, parse_yaml};
 use super::language::TEMPLATES;
-use super::{Case, Condition, ENVIRONMENT, Effect, RuleError, RuleFile, Severity, suggestion};
+use super::{Case, Condition, ENVIRONMENT, Effect, RuleError, RuleFile, Severity, plain, suggestion};
 use crate::source::MessageId;
 
 pub struct Rule {
-    pub file: RuleFile,
+    pub file: Box<RuleFile>,
     /// The name of the folder that it is in, which only groups the list of rules.
     pub family: String,
     pub built_in: bool,
     pub messages: BTreeMap<String, MessageId>,
-    /// The rules that it explains, directly or through others.
-    pub explains: BTreeSet<String>,
+    /// The ids of the rules that it explains, directly or through others. [`RuleSet::explains`](super::RuleSet::explains)
+    /// fills it.
+    pub(super) explained: OnceLock<BTreeSet<String>>,
     /// Whether the catalog has a message for it that bears on the verdict.
     pub(super) is_fed_decisively: bool,
     pub(super) path: String,
@@ -60,18 +61,18 @@ impl Rule {
         Ok(rule)
     }
 
-    fn new(mut file: RuleFile, path: String, text: Cow<'static, str>, built_in: bool) -> Rule {
+    fn new(mut file: Box<RuleFile>, path: String, text: Cow<'static, str>, built_in: bool) -> Rule {
         if file.title.is_empty() {
             file.title = file.id.replace('-', " ");
         }
         let family = path.rsplit('/').nth(1).unwrap_or("own").to_owned();
-        let (messages, explains, compiled) = Default::default();
+        let (messages, explained, compiled) = Default::default();
         let mut rule = Rule {
             file,
             family,
             built_in,
             messages,
-            explains,
+            explained,
             is_fed_decisively: false,
             path,
             text,
@@ -100,13 +101,14 @@ impl Rule {
     }
 
     /// Every field that is a template, with those of the cases.
-    pub fn templates(&self) -> impl Iterator<Item = &String> {
+    pub fn templates(&self) -> impl Iterator<Item = &str> {
         let RuleFile { subject, target, message, basis, who, fix, run, caution, check, cases, .. } =
-            &self.file;
-        let of_cases = cases
-            .iter()
-            .flat_map(|case| [&case.title, &case.message, &case.fix, &case.run, &case.caution, &case.check]);
-        [subject, target, message, basis, who, fix, run, caution, check].into_iter().chain(of_cases).flatten()
+            &*self.file;
+        let of_cases =
+            cases.iter().flat_map(|case| [&case.message, &case.fix, &case.run, &case.caution, &case.check]);
+        let all =
+            [subject, target, message, basis, who, fix, run, caution, check].into_iter().chain(of_cases);
+        all.filter_map(Option::as_deref).chain(cases.iter().filter_map(|case| case.title.as_deref()))
     }
 
     /// The rule's cases, or one that changes nothing.
@@ -127,9 +129,13 @@ impl Rule {
             || self.file.cases.iter().any(|case| decides(case.severity, case.effect))
     }
 
+    /// Whether it names any other rule under `explains`.
+    pub fn explains_any(&self) -> bool {
+        self.file.explains.iter().any(|id| *id != self.file.id)
+    }
+
     pub(super) fn role_of(&self, message: &str) -> MessageRole {
-        let is_read =
-            [format!("log.{message}"), "log[".to_owned()].iter().any(|read| self.text.contains(read));
+        let is_read = self.text.contains(&format!("log.{message}")) || self.text.contains("log[");
         match (is_read, self.decides()) {
             (false, _) => MessageRole::FollowOn,
             (true, true) => MessageRole::Deciding,
@@ -147,6 +153,9 @@ impl Rule {
 
     /// Evaluates one of its expressions, or a clause of a catalogued message that feeds it.
     pub fn evaluate(&self, clause: &str, context: Value) -> Result<Value, minijinja::Error> {
+        if let Some(value) = plain::evaluate(clause, &context) {
+            return Ok(value);
+        }
         let own = self.expressions().position(|own| own == clause).map(|at| &self.compiled[at]);
         if let Some(expression) = own.and_then(|own| own.expression.get()) {
             return expression.eval(context);
@@ -156,6 +165,13 @@ impl Rule {
             Some(own) => own.expression.get_or_init(|| Box::new(expression)).eval(context),
             None => expression.eval(context),
         }
+    }
+
+    /// Compiles the templates of a built-in rule ahead of their use.
+    #[cfg(feature = "cli")]
+    pub(super) fn compile_templates(&self) {
+        // A template's fault is shown when it is rendered.
+        self.templates().filter(|_| self.built_in).for_each(|text| _ = TEMPLATES.get_template(text));
     }
 
     /// Renders one of its templates.
@@ -206,7 +222,8 @@ impl Rule {
     }
 }
 
-pub(super) fn describe(error: &minijinja::Error) -> String {
+/// What went wrong in a template or an expression, without the place.
+pub fn describe(error: &minijinja::Error) -> String {
     match error.kind() {
         minijinja::ErrorKind::OutOfFuel => "this does too much work; it may loop".to_owned(),
         kind => error.detail().map_or(kind.to_string(), |detail| format!("{kind}: {detail}")),

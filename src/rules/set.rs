@@ -1,12 +1,12 @@
 //! The rules in force: the built-in ones, and a team's own.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::{Catalog, CatalogEntry, Effect, MessageRole, Rule, RuleError, closest, embedded, suggestion};
-use crate::artifacts::log::MessageSet;
-use crate::source::MessageId;
+use super::{Catalog, CatalogEntry, Effect, MessageRole, Rule, RuleError, closest, embedded};
+use crate::artifacts::log::{Group, MessageSet};
+use crate::source::{MessageId, MessageSpec};
 
 pub struct RuleSet {
     /// Sorted by id.
@@ -15,16 +15,8 @@ pub struct RuleSet {
     pub set_aside: Vec<SetAside>,
     pub messages: MessageSet,
     pub catalogs: Vec<Catalog>,
-    /// For each message that a rule or a catalog declares, in the order of their ids.
-    declarations: Vec<Declaration>,
-}
-
-struct Declaration {
-    role: Option<MessageRole>,
-    /// The indices of its catalog and of its entry there.
-    entry: Option<(usize, usize)>,
-    /// The index of the rule that the entry feeds.
-    feeds: Option<usize>,
+    /// For each message that a rule declares, in the order of their ids.
+    roles: Vec<MessageRole>,
 }
 
 /// A team's rule that reads a fact or a value that does not exist.
@@ -48,67 +40,88 @@ impl RuleSet {
             team.into_iter().map(|(path, text)| (path, text.trim_start_matches('\u{feff}').to_owned()));
         let (team_catalogs, team): (Vec<_>, Vec<_>) = team.partition(|(_, text)| Catalog::is_catalog(text));
         let team = team.into_iter().map(|(path, text)| Rule::of_team(path, text));
-        let (built_in, catalogs) = rayon::join(
-            || embedded::RULES.par_iter().map(Rule::built_in).collect::<Vec<_>>(),
-            || catalogs(team_catalogs),
-        );
-        let catalogs = catalogs?;
-        let mut by_id = indexed(built_in)?;
-        let mut set_aside = Vec::new();
-        for rule in indexed(team)?.into_values() {
+        let catalogs = catalogs(team_catalogs)?;
+        let built_in = embedded::RULES.par_iter().map(Rule::built_in).collect::<Vec<_>>();
+        let (mut rules, mut set_aside) = (sorted(built_in)?, Vec::new());
+        for rule in sorted(team)? {
             match check_facts(&rule) {
-                Ok(()) => add_team_rule(&mut by_id, rule),
+                Ok(()) => add_team_rule(&mut rules, rule),
                 Err(fault) => set_aside.push(SetAside { rule, fault }),
             }
         }
-        let closures: Vec<_> =
-            by_id.values().map(|rule| explained_by(rule, &by_id, &set_aside)).collect::<Result<_, _>>()?;
-        let (mut specs, mut declarations) = (Vec::new(), Vec::new());
-        let mut rules: Vec<Rule> = by_id.into_values().collect();
-        for (rule, explains) in rules.iter_mut().zip(closures) {
-            rule.explains = explains;
-            for (name, spec) in &rule.file.messages {
-                rule.messages.insert(name.clone(), MessageId(MessageSet::FIRST_DECLARED + specs.len()));
-                specs.push(spec.clone());
-                declarations.push(Declaration { role: Some(rule.role_of(name)), entry: None, feeds: None });
-            }
-        }
-        for (number, catalog) in catalogs.iter().enumerate() {
-            for (at, entry) in catalog.file.messages.iter().enumerate() {
-                let feeds = rule_fed_by(catalog, entry, &rules)?;
-                let role = entry.role(feeds.map(|rule| &rules[rule]));
-                if let Some(rule) = feeds.filter(|_| role == Some(MessageRole::Deciding)) {
-                    rules[rule].is_fed_decisively = true;
-                }
-                specs.push(catalog.spec(entry));
-                declarations.push(Declaration { role, entry: Some((number, at)), feeds });
-            }
-        }
-        Ok(RuleSet { rules, set_aside, messages: MessageSet::new(specs), catalogs, declarations })
+        let (specs, roles) = declare_messages(&mut rules);
+        let groups = [Group::from(specs)].into_iter().chain(catalogs.iter().map(Catalog::group));
+        let messages = MessageSet::new(groups.collect());
+        let mut set = RuleSet { rules, set_aside, messages, catalogs, roles };
+        set.check_references()?;
+        set.note_decisive_feeds();
+        Ok(set)
     }
 
-    fn declaration(&self, message: MessageId) -> Option<&Declaration> {
-        self.declarations.get(message.0.checked_sub(MessageSet::FIRST_DECLARED)?)
+    fn note_decisive_feeds(&mut self) {
+        for catalog in &self.catalogs {
+            for feed in catalog.feeds().iter() {
+                if let Some(at) = self.fired_by_messages(&feed.rule) {
+                    self.rules[at].is_fed_decisively |= feed.decides(&self.rules[at]);
+                }
+            }
+        }
+    }
+
+    /// Compiles the templates of the rules that report a route or a proof ahead of their use. Most bundles
+    /// fire those, and few fire any other one rule.
+    #[cfg(feature = "cli")]
+    pub fn prepare_templates(&self) {
+        let passes = self.rules.iter().filter(|rule| rule.file.severity == super::Severity::Pass);
+        passes.for_each(Rule::compile_templates);
     }
 
     /// `None` for a message that no rule has to account for.
     pub fn role_of(&self, message: MessageId) -> Option<MessageRole> {
-        self.declaration(message)?.role
+        match self.entry(message) {
+            Some((_, entry)) => entry.role(self.fed_by(message).map(|rule| &self.rules[rule])),
+            None => self.messages.place_of(message).map(|(_, at)| self.roles[at]),
+        }
     }
 
     /// A catalogued message's entry.
     pub fn entry(&self, message: MessageId) -> Option<(&Catalog, &CatalogEntry)> {
-        let (catalog, at) = self.declaration(message)?.entry?;
-        Some((&self.catalogs[catalog], &self.catalogs[catalog].file.messages[at]))
+        let (group, at) = self.messages.place_of(message)?;
+        // The first group is the rules' own messages.
+        let catalog = &self.catalogs[group.checked_sub(1)?];
+        Some((catalog, &catalog.file().messages[at]))
     }
 
     /// The index of the rule that a catalogued message feeds.
     pub fn fed_by(&self, message: MessageId) -> Option<usize> {
-        self.declaration(message)?.feeds
+        self.fired_by_messages(self.entry(message)?.1.rule.as_deref()?)
+    }
+
+    /// The index of a rule, if a message can fire it. A team may have replaced a built-in one with one that
+    /// repeats over a list. The built-in catalog's line is then left to the catch-all.
+    pub(super) fn fired_by_messages(&self, id: &str) -> Option<usize> {
+        let at = position_of(id, &self.rules).ok()?;
+        self.rules[at].file.for_each.values().all(|list| list == "paths").then_some(at)
     }
 
     pub fn find(&self, id: &str) -> Option<&Rule> {
-        self.rules.iter().find(|rule| rule.file.id == id)
+        position_of(id, &self.rules).ok().map(|at| &self.rules[at])
+    }
+
+    /// Whether `cause` can produce the findings of the rule with this id, directly or through others.
+    pub fn explains(&self, cause: &Rule, id: &str) -> bool {
+        cause.explained.get_or_init(|| self.explained_by(cause)).contains(id)
+    }
+
+    fn explained_by(&self, cause: &Rule) -> BTreeSet<String> {
+        let mut found = BTreeSet::new();
+        let mut pending: Vec<&String> = cause.file.explains.iter().collect();
+        while let Some(id) = pending.pop() {
+            if *id != cause.file.id && found.insert(id) {
+                pending.extend(self.find(id).into_iter().flat_map(|next| &next.file.explains));
+            }
+        }
+        found.into_iter().cloned().collect()
     }
 
     pub fn find_set_aside(&self, id: &str) -> Option<&SetAside> {
@@ -125,80 +138,55 @@ impl RuleSet {
 fn catalogs(team: Vec<(String, String)>) -> Result<Vec<Catalog>, Box<RuleError>> {
     let team: Vec<Catalog> =
         team.into_iter().map(|(path, text)| Catalog::of_team(path, text)).collect::<Result<_, _>>()?;
-    let mut all: Vec<Catalog> =
-        embedded::CATALOGS.par_iter().map(Catalog::built_in).collect::<Result<_, _>>()?;
-    all.retain(|built_in| team.iter().all(|own| own.file.emitter != built_in.file.emitter));
+    let is_kept = |built_in: &Catalog| team.iter().all(|own| own.emitter() != built_in.emitter());
+    let mut all = Vec::from_iter(Catalog::all_built_in().filter(is_kept));
     all.extend(team);
     Ok(all)
 }
 
-/// The index of the rule that an entry names, among `rules` sorted by id.
-fn rule_fed_by(
-    catalog: &Catalog,
-    entry: &CatalogEntry,
-    rules: &[Rule],
-) -> Result<Option<usize>, Box<RuleError>> {
-    let Some(id) = &entry.rule else { return Ok(None) };
-    match rules.binary_search_by(|rule| rule.file.id.cmp(id)) {
-        Ok(at) if rules[at].file.for_each.values().all(|list| list == "paths") => Ok(Some(at)),
-        // A team may have replaced the rule with one that no message can fire. The line is then left
-        // to the catch-all.
-        Ok(_) if catalog.built_in => Ok(None),
-        Ok(_) => Err(catalog.error(entry, format!("`{id}` repeats over a list, so no message can fire it"))),
-        Err(_) => {
-            let help = suggestion(id, rules.iter().map(|rule| &rule.file.id[..]));
-            Err(catalog.error(entry, format!("there is no rule `{id}`")).with_help(help))
-        }
-    }
+/// The index of a rule among `rules` sorted by id, or where it would stand.
+fn position_of(id: &str, rules: &[Rule]) -> Result<usize, usize> {
+    rules.binary_search_by(|rule| rule.file.id[..].cmp(id))
 }
 
-/// Rules by their ids, of which no two may be the same.
-fn indexed(
+/// Rules sorted by their ids, of which no two may be the same.
+fn sorted(
     rules: impl IntoIterator<Item = Result<Rule, Box<RuleError>>>,
-) -> Result<BTreeMap<String, Rule>, Box<RuleError>> {
-    let mut by_id: BTreeMap<String, Rule> = BTreeMap::new();
-    for rule in rules {
-        let rule = rule?;
-        if let Some(twin) = by_id.get(&rule.file.id) {
-            return Err(rule.error(&rule.file.id, format!("{} has the same id", twin.path)));
+) -> Result<Vec<Rule>, Box<RuleError>> {
+    let mut rules: Vec<Rule> = rules.into_iter().collect::<Result<_, _>>()?;
+    rules.sort_by(|a, b| a.file.id.cmp(&b.file.id));
+    match rules.array_windows().find(|[first, second]| first.file.id == second.file.id) {
+        Some([first, second]) => {
+            Err(second.error(&second.file.id, format!("{} has the same id", first.path)))
         }
-        by_id.insert(rule.file.id.clone(), rule);
+        None => Ok(rules),
     }
-    Ok(by_id)
 }
 
 /// Adds a team's rule, in place of the built-in one with its id if there is one.
-fn add_team_rule(by_id: &mut BTreeMap<String, Rule>, mut rule: Rule) {
-    let replaced = by_id.get(&rule.file.id).map(|built_in| &built_in.file);
+fn add_team_rule(rules: &mut Vec<Rule>, mut rule: Rule) {
+    let position = position_of(&rule.file.id, rules);
+    let replaced = position.ok().map(|at| &rules[at].file);
     // A copy of a built-in rule from before `hop` existed keeps its place in the picture.
     rule.file.hop = rule.file.hop.or(replaced.and_then(|file| file.hop));
     if replaced.is_none_or(|file| file.effect != Some(Effect::Proves)) {
         rule.give_up_proving();
     }
-    by_id.insert(rule.file.id.clone(), rule);
+    match position {
+        Ok(at) => rules[at] = rule,
+        Err(at) => rules.insert(at, rule),
+    }
 }
 
-/// The ids of the rules that `rule` explains, directly or through others.
-fn explained_by(
-    rule: &Rule,
-    all: &BTreeMap<String, Rule>,
-    set_aside: &[SetAside],
-) -> Result<BTreeSet<String>, Box<RuleError>> {
-    let exists =
-        |id: &String| all.contains_key(id) || set_aside.iter().any(|aside| aside.rule.file.id == *id);
-    if let Some(unknown) = rule.file.explains.iter().find(|id| !exists(id)) {
-        let error = rule.error(unknown, "there is no such rule");
-        return Err(match closest(unknown, all.keys().map(String::as_str)) {
-            Some(meant) => error.with_help(format!("did you mean `{meant}`?")),
-            None => error,
-        });
-    }
-    let mut found = BTreeSet::new();
-    let mut pending: Vec<&String> = rule.file.explains.iter().collect();
-    while let Some(id) = pending.pop() {
-        if *id != rule.file.id && found.insert(id) {
-            pending.extend(all.get(id).into_iter().flat_map(|next| &next.file.explains));
+/// Gives ids to the messages that rules declare, and returns them in that order, with what each rule does with its own.
+fn declare_messages(rules: &mut [Rule]) -> (Vec<MessageSpec>, Vec<MessageRole>) {
+    let (mut specs, mut roles) = (Vec::new(), Vec::new());
+    for rule in rules {
+        for (name, spec) in &rule.file.messages {
+            rule.messages.insert(name.clone(), MessageId(MessageSet::FIRST_DECLARED + specs.len()));
+            specs.push(spec.clone());
+            roles.push(rule.role_of(name));
         }
     }
-    Ok(found.into_iter().cloned().collect())
+    (specs, roles)
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Storage;
+use super::{RuleText, Storage};
 
 /// A message's index in the set that a scan used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -48,12 +48,12 @@ pub struct MessageSpec {
     /// Who writes the message.
     pub from: LogSource,
     /// Literal fragments. The line must hold one of them.
-    pub text: Vec<String>,
+    pub text: Vec<RuleText>,
     /// A regular expression that the message must match too. Its named groups become fields.
     /// A group named `file` or `device` also marks that file or device as used by cuFile.
-    pub regex: Option<String>,
+    pub regex: Option<RuleText>,
     /// The driver's name, where the line holds it and `text` does not. It speeds up large logs.
-    pub driver: Option<String>,
+    pub driver: Option<RuleText>,
     /// When the message can be logged, which decides what makes it history.
     #[serde(default)]
     pub stage: Stage,

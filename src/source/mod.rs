@@ -8,6 +8,7 @@ mod fact;
 mod hop;
 mod mask;
 mod message;
+mod rule_text;
 mod schema;
 pub mod shell;
 mod span;
@@ -23,6 +24,7 @@ pub use mask::{
     PRINTABLE_VARIABLES, credentials_in, is_printable_variable, is_secret_key, mask, variables_in,
 };
 pub use message::{Catalogued, LogSource, MessageClass, MessageId, MessageSpec, Stage};
+pub use rule_text::RuleText;
 pub(crate) use schema::read_as;
 pub use span::{FileName, Problem, Span};
 pub use storage::{Route, Storage};

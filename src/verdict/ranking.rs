@@ -29,7 +29,7 @@ impl Rank {
             paths: Reverse(1),
             depth: Reverse(rule.file.depth),
             confidence: finding.confidence,
-            explains_nothing: rule.explains.is_empty(),
+            explains_nothing: !rule.explains_any(),
             rule: finding.rule,
         }
     }
@@ -42,7 +42,7 @@ impl Rank {
 /// Whether one finding can have produced another.
 pub(super) fn explains(cause: &Fired, symptom: &Fired, rules: &RuleSet) -> bool {
     let is_same_path = cause.path.zip(symptom.path).is_none_or(|(a, b)| a == b);
-    is_same_path && rules.rules[cause.rule].explains.contains(&rules.rules[symptom.rule].file.id)
+    is_same_path && rules.explains(&rules.rules[cause.rule], &rules.rules[symptom.rule].file.id)
 }
 
 /// The candidate that leads, given `all` the findings that could explain one.

@@ -302,8 +302,7 @@ fn read_sentence(text: &str, line: &Line, report: &mut Gdscheck, out: &mut Reade
     } else if text.ends_with(" is loaded as required") || text.starts_with("Neither nvidia_peermem nor") {
         report.peermem = Some(out.seen(line, !text.starts_with("Neither")));
     } else {
-        let state = after(text, " module is ")?;
-        let module = text.split(" module is ").next()?;
+        let (module, state) = tokens::around(text, " module is ")?;
         let storage = match module {
             "nvme" => Storage::Nvme,
             "nvme-rdma" => Storage::Nvmeof,
@@ -313,7 +312,7 @@ fn read_sentence(text: &str, line: &Line, report: &mut Gdscheck, out: &mut Reade
             "GPFS" => Storage::Gpfs,
             _ => return None,
         };
-        let patched = state.contains("patched").then(|| state.starts_with("correctly"))?;
+        let patched = state.contains("patched").then(|| state.trim_start().starts_with("correctly"))?;
         report.patched.push(out.seen(line, (storage, patched)));
     }
     Some(())

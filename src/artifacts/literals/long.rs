@@ -35,16 +35,16 @@ fn bucket(window: u64) -> usize {
 }
 
 /// Some windows in the order of their buckets, and where each bucket starts among them.
-fn by_bucket(grams: &[Gram]) -> (Vec<Gram>, Vec<u32>) {
+fn by_bucket(grams: impl Iterator<Item = Gram> + Clone) -> (Vec<Gram>, Vec<u32>) {
     let mut starts = vec![0; BUCKETS + 1];
-    grams.iter().for_each(|gram| starts[bucket(gram.bytes)] += 1);
+    grams.clone().for_each(|gram| starts[bucket(gram.bytes)] += 1);
     (0..BUCKETS).for_each(|at| starts[at + 1] += starts[at]);
     // Each entry is now the end of its bucket, and filling the bucket from there leaves it at the start.
-    let mut sorted = vec![Gram::default(); grams.len()];
+    let mut sorted = vec![Gram::default(); starts[BUCKETS] as usize];
     for gram in grams {
         let start = &mut starts[bucket(gram.bytes)];
         *start -= 1;
-        sorted[*start as usize] = *gram;
+        sorted[*start as usize] = gram;
     }
     (sorted, starts)
 }
@@ -54,19 +54,23 @@ impl<const STRIDE: usize> Long<STRIDE> {
     pub const MIN_LENGTH: usize = GRAM + STRIDE - 1;
 
     pub fn new(literals: &[usize], texts: &Texts) -> Self {
-        let (mut used, mut grams) = (Box::new([0; SLOTS / 64]), Vec::with_capacity(literals.len() * STRIDE));
-        for literal in literals {
-            let text = texts.get(*literal).as_bytes();
-            // Messages begin alike, as with `Failed to`, so the windows are taken from the middle.
-            let first = (text.len() - Self::MIN_LENGTH) / 2;
-            for (offset, window) in (first..first + STRIDE).zip(text[first..].array_windows()) {
-                let bytes = u64::from_le_bytes(*window);
-                used[slot(bytes) / 64] |= 1 << (slot(bytes) % 64);
-                grams.push(Gram { bytes, literal: *literal as u32, offset: offset as u32 });
-            }
+        let (grams, buckets) = by_bucket(literals.iter().flat_map(|literal| Self::grams_of(*literal, texts)));
+        let mut used = Box::new([0; SLOTS / 64]);
+        for gram in &grams {
+            used[slot(gram.bytes) / 64] |= 1 << (slot(gram.bytes) % 64);
         }
-        let (grams, buckets) = by_bucket(&grams);
         Long { used, grams, buckets }
+    }
+
+    /// Messages begin alike, as with `Failed to`, so a literal's windows are taken from its middle.
+    fn grams_of(literal: usize, texts: &Texts) -> impl Iterator<Item = Gram> + Clone {
+        let text = texts.get(literal).as_bytes();
+        let first = (text.len() - Self::MIN_LENGTH) / 2;
+        (first..first + STRIDE).zip(text[first..].array_windows()).map(move |(offset, window)| Gram {
+            bytes: u64::from_le_bytes(*window),
+            literal: literal as u32,
+            offset: offset as u32,
+        })
     }
 
     /// The first of every `STRIDE`th window from `from` on that may be one of a long literal.

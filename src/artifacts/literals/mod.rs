@@ -28,13 +28,22 @@ pub struct Literals<const STRIDE: usize = 4> {
 }
 
 /// All literals end to end, and the place of each in that.
-#[derive(Default)]
 struct Texts {
     joined: String,
     places: Vec<Range<usize>>,
 }
 
 impl Texts {
+    fn new(literals: &[impl AsRef<str>]) -> Texts {
+        let mut joined = String::with_capacity(literals.iter().map(|literal| literal.as_ref().len()).sum());
+        let append = |literal: &str| {
+            joined += literal;
+            joined.len() - literal.len()..joined.len()
+        };
+        let places = literals.iter().map(AsRef::as_ref).map(append).collect();
+        Texts { joined, places }
+    }
+
     fn get(&self, literal: usize) -> &str {
         &self.joined[self.places[literal].clone()]
     }
@@ -49,11 +58,7 @@ impl<const STRIDE: usize> Literals<STRIDE> {
     pub const LONG: usize = Long::<STRIDE>::MIN_LENGTH;
 
     pub fn new(literals: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let mut texts = Texts::default();
-        for literal in literals {
-            texts.places.push(texts.joined.len()..texts.joined.len() + literal.as_ref().len());
-            texts.joined += literal.as_ref();
-        }
+        let texts = Texts::new(&Vec::from_iter(literals));
         // So few that one vectorised search takes them all are found in one pass, and not in two.
         let count = texts.places.len();
         let (long, short): (Vec<_>, Vec<_>) =

@@ -112,7 +112,8 @@ fn source_tag(text: &str) -> IResult<&str, &str> {
     terminated(name, (char(':'), digit1, space1)).parse(text)
 }
 
-/// A line of cuFile's with nothing changed in its header. It is what [`cufile`] would give, in a third of the time.
+/// A line of cuFile's with nothing changed in its header. It is what [`cufile`] would give, without
+/// the cost of trying each spelling of a header.
 pub(super) fn as_printed(line: &str) -> Option<Entry<'_>> {
     let (rest, ((day, month, year), clock)) = padded_date_and_clock(line)?;
     let (rest, millis) = leading_number(&rest[1..])?;

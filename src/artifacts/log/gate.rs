@@ -61,7 +61,7 @@ fn gate_words(for_cufile: bool, messages: &MessageSet) -> Vec<&str> {
     } else {
         DRIVER_WORDS.into_iter().chain(service_words()).chain(console::clues()).collect()
     };
-    let specs = messages.specs().iter().filter(|spec| match spec.from {
+    let specs = messages.specs().filter(|spec| match spec.from {
         LogSource::Cufile => for_cufile && spec.verbose,
         LogSource::Mount => false,
         _ => !for_cufile,
@@ -69,7 +69,7 @@ fn gate_words(for_cufile: bool, messages: &MessageSet) -> Vec<&str> {
     let general = words.len();
     for spec in specs {
         // A driver's name is in many harmless lines, so it stands in only for a text that is short.
-        let shortest = spec.text.iter().map(String::len).min().unwrap_or_default();
+        let shortest = spec.text.iter().map(|text| text.len()).min().unwrap_or_default();
         let driver = spec.driver.as_ref().filter(|_| shortest < Search::LONG);
         for text in driver.map_or(&spec.text[..], std::slice::from_ref) {
             if !words[..general].iter().any(|word| text.contains(word)) {
@@ -111,7 +111,7 @@ pub(super) fn picked_in(bytes: &[u8], kind: Kind, messages: &MessageSet) -> Vec<
 /// The lines of cuFile's log that hold any message which counts at DEBUG or TRACE, though it may not say so.
 pub(super) fn verbose_lines_in(bytes: &[u8], messages: &MessageSet) -> Vec<Range<usize>> {
     let search = messages.gates.of_verbose.get_or_init(|| {
-        let specs = messages.specs().iter().filter(|spec| {
+        let specs = messages.specs().filter(|spec| {
             matches!(spec.from, LogSource::Cufile | LogSource::Console)
                 && (spec.verbose
                     || !matches!(spec.class(), Some(MessageClass::Failure | MessageClass::Harmless)))

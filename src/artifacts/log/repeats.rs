@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use super::entry::as_printed;
 use super::{Level, MessageSet};
-use crate::source::{LogSource, MessageClass};
+use crate::source::{LogSource, MessageClass, RuleText};
 
 /// Shapes and series are compared one by one. A log has few shapes that are both repeated and of interest.
 const MAX_SHAPES: usize = 32;
@@ -81,9 +81,9 @@ fn zeroed(text: &str) -> String {
 
 impl Shape {
     fn of(message: &str, all: &MessageSet) -> Shape {
-        let has_digit = |text: &&String| text.bytes().any(|byte| byte.is_ascii_digit());
+        let has_digit = |text: &&RuleText| text.bytes().any(|byte| byte.is_ascii_digit());
         let shape = zeroed(message);
-        let mut numbered = all.specs().iter().flat_map(|spec| &spec.text).filter(has_digit);
+        let mut numbered = all.specs().flat_map(|spec| &spec.text).filter(has_digit);
         let found = Vec::from_iter(all.find(message).map(|(id, ..)| all.spec(id)));
         let are_plain = found.iter().all(|spec| {
             (spec.from, spec.verbose) == (LogSource::Cufile, true)
@@ -144,6 +144,6 @@ mod tests {
         let spec =
             serde_json::from_str(r#"{"from": "cufile", "text": ["size 16"], "verbose": true}"#).unwrap();
         let lines = [submit(3, 1), submit(3, 16), submit(3, 4)];
-        assert_eq!(left(&lines, &MessageSet::new(vec![spec])), [(0, 1), (1, 1), (2, 1)]);
+        assert_eq!(left(&lines, &MessageSet::new(vec![vec![spec].into()])), [(0, 1), (1, 1), (2, 1)]);
     }
 }

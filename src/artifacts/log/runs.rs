@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::messages::FIRST_MESSAGE;
+use super::known::FIRST_MESSAGE;
 use super::{Captures, Entry, Hits, Known, Level, Log, Run};
 use crate::source::{FileName, MessageId, Seen, Span, Timestamp};
 

@@ -56,7 +56,7 @@ impl<'a> Scanner<'a> {
                         && (spec.from == LogSource::Console || prose::is_header_like(&entry.message[..start]))
                 }
             };
-            let has_driver = spec.driver.as_ref().is_none_or(|driver| entry.message.contains(driver));
+            let has_driver = spec.driver.as_deref().is_none_or(|driver| entry.message.contains(driver));
             // At INFO and below, a healthy start logs the failure of many things that it only tries.
             let is_too_quiet = entry.level >= Some(Level::Info)
                 && !spec.verbose
@@ -64,10 +64,7 @@ impl<'a> Scanner<'a> {
             if !fits || !has_driver || is_too_quiet || hits.iter().any(|hit| hit.message == message) {
                 continue;
             }
-            let fields = match messages.regex(message) {
-                Some(regex) => captures(regex, &mask(entry.message)),
-                None => Some(Fields::new()),
-            };
+            let fields = messages.fields(message, entry.message);
             hits.extend(fields.map(|fields| Hit { message, text, fields, line, raw, count: 1 }));
         }
         hits
@@ -172,14 +169,6 @@ pub fn recognise(line: &str, messages: &MessageSet) -> Vec<(MessageId, Captures)
     let mut tries = sources.into_iter().map(|source| scanner.hits(&Entry { source, ..entry }, 1, line));
     let hits = scanner.settled(&entry, 1, line, tries.find(|hits| !hits.is_empty()).unwrap_or_default());
     hits.into_iter().map(|hit| (hit.message, hit.fields.into_iter().collect())).collect()
-}
-
-fn captures(regex: &regex::bytes::Regex, message: &str) -> Option<Fields> {
-    let found = regex.captures(message.as_bytes())?;
-    let value = |name: &str| found.name(name).map_or(&[][..], |group| group.as_bytes());
-    let field =
-        |name: &str| (name.to_owned(), String::from_utf8_lossy(value(name)).chars().take(300).collect());
-    Some(regex.capture_names().flatten().map(field).collect())
 }
 
 /// Finds the logs in a section.

@@ -44,13 +44,9 @@ fn kept_of(text: &str, stretch: &Stretch, messages: &MessageSet) -> Option<Vec<b
     }
     let lines = Vec::from_iter(sections::pieces(text, b'\n'));
     let is_marked = flags(&lines, &registry::marked_lines(stretch.bytes));
-    let mut kept = match stretch.kind {
-        Kind::Cufile => of_cufile(&lines, &is_marked),
-        _ => of_system(&lines, &is_marked)?,
-    };
-    let found = match stretch.kind {
-        Kind::Cufile => with_verbose_hits(text, messages),
-        _ => gate::lines_in(stretch.bytes, stretch.kind, messages),
+    let (mut kept, found) = match stretch.kind {
+        Kind::Cufile => (of_cufile(&lines, &is_marked), with_verbose_hits(text, messages)),
+        _ => (of_system(&lines, &is_marked)?, gate::lines_in(stretch.bytes, stretch.kind, messages)),
     };
     kept.iter_mut().zip(flags(&lines, &found)).for_each(|(kept, is_found)| *kept |= is_found);
     let edge = EDGE.min(lines.len());

@@ -65,12 +65,13 @@ impl<'a> Said<'a> {
 
     /// Its entry in the catalog: a harmless one, or else the one with the longest fragment.
     pub fn message(&self, messages: &MessageSet) -> Option<MessageId> {
-        let own = messages.specs().iter().enumerate().filter(|(_, spec)| {
+        let own = messages.specs().enumerate().filter(|(_, spec)| {
             spec.from == LogSource::Mount
                 && spec.driver.as_deref().is_none_or(|name| name == self.speaker.name())
         });
         let matches = own.filter_map(|(id, spec)| {
-            let longest = spec.text.iter().filter(|text| self.text.contains(*text)).map(String::len).max()?;
+            let held = spec.text.iter().filter(|text| self.text.contains(&text[..]));
+            let longest = held.map(|text| text.len()).max()?;
             Some((spec.class() == Some(MessageClass::Harmless), longest, MessageId(id)))
         });
         matches.max().map(|(.., message)| message)

@@ -15,7 +15,7 @@ use expression::Variables;
 use typed::{Fault, Typed};
 
 use super::schema::{DECIDED, Facts, Shape, UNDECIDED};
-use crate::artifacts::log::MessageSet;
+use crate::artifacts::log::Pattern;
 use crate::rules::{Rule, RuleError};
 use crate::source::MessageSpec;
 
@@ -50,12 +50,12 @@ fn check_against<'a>(rule: &'a Rule, facts: &Facts) -> Result<(), (&'a str, Faul
     for clause in rule.clauses() {
         variables.clause(clause).map_err(|fault| (&clause[..], fault))?;
     }
-    rule.templates().try_for_each(|text| variables.template(text).map_err(|fault| (&text[..], fault)))
+    rule.templates().try_for_each(|text| variables.template(text).map_err(|fault| (text, fault)))
 }
 
 /// An item of `log.NAME`: what every occurrence has, and the named groups of the message's regex.
 fn occurrence(spec: &MessageSpec) -> Shape {
-    let regex = spec.regex.as_deref().and_then(|pattern| MessageSet::compile(pattern).ok());
+    let regex = spec.regex.as_deref().and_then(|pattern| Pattern::compile(pattern).ok());
     let groups = regex.iter().flat_map(|regex| regex.capture_names().flatten());
     let texts = groups.chain(["text", "time"]).map(|name| (name.to_owned(), Shape::Text));
     Shape::record(texts.chain([("count".to_owned(), Shape::Number)]))

@@ -14,6 +14,7 @@ struct Facts {
     yes: Fact<bool>,
     no: Fact<bool>,
     old: Fact<bool>,
+    word: Fact<&'static str>,
     lacking: Fact<bool>,
     unlisted: Fact<bool>,
     not_shown: Option<u64>,
@@ -25,6 +26,7 @@ fn context() -> Value {
         yes: Fact::plain(true),
         no: Fact::plain(false),
         old: Fact::plain(true).standing(Standing::EarlierBoot),
+        word: Fact::plain("nfs"),
         lacking: Fact::Unknown(TABLE),
         unlisted: Fact::Unknown(LISTING),
         not_shown: None,
@@ -94,4 +96,24 @@ fn a_template_prints_an_unknown_as_a_word() {
     let rendered =
         Evaluator { rule: &rule, trace: None }.render("{{ scope.lacking }}, {{ scope.no }}", &context());
     assert_eq!(rendered.unwrap().0, "unknown, false");
+}
+
+/// Brackets leave a clause to minijinja, and change nothing else.
+#[test]
+fn a_plain_clause_comes_to_what_minijinja_makes_of_it() {
+    let fields = ["yes", "no", "old", "word", "lacking", "not_shown", "not_set", "absent"];
+    let forms = ["X", "not X", "X == true", "X != false", "X == 'nfs'", "X != 'nfs'", "X == ''"];
+    for field in fields {
+        for operand in ["scope.X", "scope.X.inner", "shown(scope.X)"].map(|read| read.replace('X', field)) {
+            for clause in forms.map(|form| form.replace('X', &operand)) {
+                assert_eq!(
+                    decided(&format!("[{clause:?}]")),
+                    decided(&format!("[\"({clause})\"]")),
+                    "{clause}"
+                );
+            }
+        }
+    }
+    assert_eq!(decided("['not shown(scope.lacking)']"), "true Current");
+    assert_eq!(decided("[scope.word != 'nfs']"), "false");
 }

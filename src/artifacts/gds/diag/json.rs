@@ -5,14 +5,14 @@ use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::{DiagStatus, GdsDiag, Subcommand};
 use crate::artifacts::Reader;
+use crate::artifacts::tokens::around;
 use crate::sections::Line;
 use crate::source::Span;
 
 /// Whether a line has the name that every document gives under its key `tool`.
 pub fn names_tool(text: &str) -> bool {
-    let split = text.contains("\"gds-diag\"").then(|| text.split_once("\"gds-diag\""));
-    let before = split.flatten().map(|(before, _)| before.trim_end_matches([' ', ':']));
-    before.is_some_and(|before| before.ends_with("\"name\""))
+    around(text, "\"gds-diag\"")
+        .is_some_and(|(before, _)| before.trim_end_matches([' ', ':']).ends_with("\"name\""))
 }
 
 /// Reads the document that the first line opens. Returns its length, and whether it is gds-diag's.

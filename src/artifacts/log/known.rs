@@ -1,12 +1,6 @@
-//! The set of messages that a scan looks for: those that build facts, and those of the rules.
+//! The messages that facts are built from.
 
-use std::sync::OnceLock;
-
-use regex::bytes::{Regex, RegexBuilder};
-
-use super::gate::Gates;
-use crate::artifacts::literals::Literals;
-use crate::source::{LogSource, MessageId, MessageSpec, Stage};
+use crate::source::{LogSource, MessageId, MessageSpec, RuleText, Stage};
 
 pub const FIRST_MESSAGE: &str = "driver open invoked";
 
@@ -65,7 +59,7 @@ impl Known {
     /// Its text where the configuration forces compatible mode.
     pub const STARTS_FORCED: &str = "forcing cufile into";
 
-    const ALL: [Known; 25] = [
+    pub(super) const ALL: [Known; 25] = [
         Known::OtherError,
         Known::OtherDriverError,
         Known::OtherLoadError,
@@ -102,12 +96,12 @@ impl Known {
         [Known::OtherError, Known::OtherDriverError, Known::OtherLoadError].map(Known::id).contains(&message)
     }
 
-    fn spec(self) -> MessageSpec {
+    pub(super) fn spec(self) -> MessageSpec {
         use LogSource::{Cufile, Kernel};
-        let spec = |from, text: &[&str], regex: Option<&str>| MessageSpec {
+        let spec = |from, text: &[&'static str], regex: Option<&'static str>| MessageSpec {
             from,
-            text: text.iter().map(|text| (*text).to_owned()).collect(),
-            regex: regex.map(str::to_owned),
+            text: text.iter().copied().map(RuleText::from).collect(),
+            regex: regex.map(RuleText::from),
             driver: None,
             stage: Stage::Startup,
             touches: None,
@@ -200,78 +194,5 @@ impl Known {
                 spec(Kernel, &["device recovery ", "Device recovery "], Some(fields))
             }
         }
-    }
-}
-
-pub struct MessageSet {
-    specs: Vec<MessageSpec>,
-    /// Compiled on the first hit. Compiling them all would cost more than a small analysis.
-    regexes: Vec<OnceLock<Option<Regex>>>,
-    /// Every fragment of every message, and the message that each belongs to.
-    fragments: OnceLock<(Literals, Vec<FragmentOwner>)>,
-    pub(super) gates: Gates,
-}
-
-/// A message, and the position of a fragment among its own.
-type FragmentOwner = (MessageId, usize);
-
-impl MessageSet {
-    /// The id of the first message given to [`MessageSet::new`]. The others follow it.
-    pub const FIRST_DECLARED: usize = Known::ALL.len();
-
-    pub fn new(declared: Vec<MessageSpec>) -> MessageSet {
-        let specs: Vec<_> = Known::ALL.iter().map(|known| known.spec()).chain(declared).collect();
-        MessageSet {
-            regexes: specs.iter().map(|_| OnceLock::new()).collect(),
-            specs,
-            fragments: OnceLock::new(),
-            gates: Gates::default(),
-        }
-    }
-
-    pub fn spec(&self, id: MessageId) -> &MessageSpec {
-        &self.specs[id.0]
-    }
-
-    pub fn specs(&self) -> &[MessageSpec] {
-        &self.specs
-    }
-
-    /// The message that stands for a `CUfileOpError`.
-    pub(super) fn with_code(&self, code: u16) -> Option<MessageId> {
-        self.specs.iter().position(|spec| spec.code() == Some(code)).map(MessageId)
-    }
-
-    /// Unicode classes make a pattern some thirty times slower to compile, and logs are ASCII.
-    pub fn compile(pattern: &str) -> Result<Regex, regex::Error> {
-        RegexBuilder::new(pattern).unicode(false).build()
-    }
-
-    pub(super) fn regex(&self, id: MessageId) -> Option<&Regex> {
-        let pattern = self.spec(id).regex.as_deref()?;
-        self.regexes[id.0].get_or_init(|| MessageSet::compile(pattern).ok()).as_ref()
-    }
-
-    fn fragments(&self) -> &(Literals, Vec<FragmentOwner>) {
-        self.fragments.get_or_init(|| {
-            let specs = self.specs.iter().enumerate().filter(|(_, spec)| spec.from != LogSource::Mount);
-            let owners: Vec<_> = specs
-                .flat_map(|(id, spec)| (0..spec.text.len()).map(move |at| (MessageId(id), at)))
-                .collect();
-            let texts = owners.iter().map(|(id, at)| &self.spec(*id).text[*at]);
-            (Literals::new(texts), owners)
-        })
-    }
-
-    /// Each fragment that occurs in `message`, with its message and its offset.
-    pub(super) fn find<'a>(
-        &'a self,
-        message: &str,
-    ) -> impl Iterator<Item = (MessageId, &'a str, usize)> + use<'a> {
-        let (literals, owners) = self.fragments();
-        literals.find(message).into_iter().map(move |(index, place)| {
-            let (id, at) = owners[index];
-            (id, &self.spec(id).text[at][..], place.start)
-        })
     }
 }
