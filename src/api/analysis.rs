@@ -57,7 +57,7 @@ impl Analysis {
         self
     }
 
-    /// Names a target of interest: a mount point, or a path on one.
+    /// Names a target of interest: a mount point, or an absolute path on one.
     pub fn target(mut self, path: impl Into<String>) -> Analysis {
         self.plan.add_target(&path.into());
         self

@@ -76,6 +76,17 @@ impl MessageSpec {
         self.catalogued.as_ref().map(|entry| entry.class)
     }
 
+    /// Whether it counts in a line of cuFile's at INFO, DEBUG or TRACE. At those levels a healthy start logs the
+    /// failure of many things that it only tries, and names the calls that a console's messages are found by.
+    pub fn counts_when_verbose(&self) -> bool {
+        match self.class() {
+            _ if self.verbose => true,
+            Some(MessageClass::Harmless) => true,
+            Some(MessageClass::Failure) => false,
+            _ => self.from == LogSource::Cufile,
+        }
+    }
+
     pub fn code(&self) -> Option<u16> {
         self.catalogued.as_ref()?.code
     }

@@ -57,3 +57,29 @@ fn a_later_start_is_found_among_a_hundred_logs() {
     };
     assert_eq!([verdict("07"), verdict("09")], [Verdict::Blocked, Verdict::Unknown]);
 }
+
+/// A cufile.log of one process: `first`, and then `lines` lines at TRACE that are no message.
+fn traced(first: &str, lines: usize) -> String {
+    first.to_owned() + &logged("09:00:01", 71, "TRACE", "buffer looked up, references 2").repeat(lines)
+}
+
+#[test]
+fn a_log_gives_the_same_findings_held_whole_and_streamed() {
+    let weka = "backend/fs1 on /mnt/weka type wekafs (rw,relatime,writecache,num_cores=4)\n";
+    let no_addresses = traced("", 50)
+        + &logged("09:00:01", 71, "DEBUG", "No valid ip addresses specified for RDMA devices.");
+    let only_notice = logged("09:00:00", 71, "NOTICE", "running in compatible mode");
+    let rows = ["WekaFS : Supported", "fs.weka.rdma_write_support: false", "IOMMU: Pass-through or enabled"];
+    let report = rows.map(|row| logged("09:00:00", 71, "INFO", row)).concat();
+    let cases = [
+        (no_addresses, "userspace-rdma-unavailable"),
+        (only_notice, "verbose-logging-on"),
+        (report, "iommu-enabled"),
+    ];
+    for (first, rule) in cases {
+        let [small, large] = [500, 20_000]
+            .map(|lines| analyze_files(&[("mounts", weka), ("cufile.log", &traced(&first, lines))]));
+        assert!(large.findings.iter().any(|finding| finding.rule == rule), "{rule}");
+        assert_eq!(conclusions(&large), conclusions(&small));
+    }
+}

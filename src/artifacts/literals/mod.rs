@@ -86,10 +86,9 @@ impl<const STRIDE: usize> Literals<STRIDE> {
     pub fn lines_in(&self, bytes: &[u8]) -> Vec<Range<usize>> {
         let mut lines = Vec::new();
         let mut add_line = |at: usize| {
-            let start = memrchr(b'\n', &bytes[..at]).map_or(0, |feed| feed + 1);
-            let end = memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |gap| at + gap + 1);
-            lines.push(start..end);
-            end
+            let line = line_at(bytes, at);
+            lines.push(line.clone());
+            line.end
         };
         let mut from = 0;
         while let Some(at) = self.long.next_window(bytes, from) {
@@ -104,6 +103,12 @@ impl<const STRIDE: usize> Literals<STRIDE> {
         lines.dedup();
         lines
     }
+}
+
+/// The line that holds the byte at an offset, with its line feed.
+pub fn line_at(bytes: &[u8], at: usize) -> Range<usize> {
+    let start = memrchr(b'\n', &bytes[..at]).map_or(0, |feed| feed + 1);
+    start..memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |gap| at + gap + 1)
 }
 
 #[cfg(test)]

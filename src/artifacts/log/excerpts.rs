@@ -17,7 +17,7 @@ const MAX_LINE: usize = 4096;
 const MAX_SHAPES: usize = 4096;
 /// Every process logs a report and statistics, so there is no end to them, and the latest decide.
 const MAX_ROUTINE_LINES: usize = 2000;
-const MAX_TELLING_LINES: usize = 50_000;
+const MAX_TELLING_LINES: usize = 30_000;
 /// A number other than zero after one of these shows fallback or failure.
 const ADVERSE_COUNTS: [&str; 6] =
     ["posix=", "err=", "err = ", "Errors : ", "PosixBatchEnqueued: ok = ", "PosixBatchProcessed: ok = "];

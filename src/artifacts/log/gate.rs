@@ -8,14 +8,14 @@ use memchr::memmem;
 use super::repeats::{self, Picked, Shapes};
 use super::{Kind, MessageSet, console};
 use crate::artifacts::Format;
-use crate::artifacts::literals::Literals;
+use crate::artifacts::literals::{Literals, line_at};
 use crate::artifacts::mounts::MountFailure;
 use crate::source::{LogSource, MessageClass};
 
 /// cuFile's problems are all at these levels.
 const LOUD_LEVELS: [&str; 3] = ["ERROR", "WARN", "NOTICE"];
 /// What the gdscheck report and the statistics, which cuFile also logs, are found by.
-pub(super) const REPORT_WORDS: [&str; 13] = [
+pub(super) const REPORT_WORDS: [&str; 25] = [
     "upported",
     ": compat",
     ": nvfs",
@@ -26,6 +26,18 @@ pub(super) const REPORT_WORDS: [&str; 13] = [
     "GPU index",
     "Found ACS",
     "_compat_mode",
+    "properties.",
+    " fs.",
+    " block.",
+    " profile.",
+    " execution.",
+    " miscellaneous.",
+    "--rdma",
+    "--Mellanox",
+    "--Dma",
+    "Platform",
+    "IOMMU",
+    "Version Installed",
     "posix=",
     "STATS VERSION",
     ": ok = ",
@@ -37,6 +49,9 @@ const DRIVER_WORDS: [&str; 8] = ["[pid=", "nvidia", "nvfs ", "NVRM", "cufi", "DM
 /// A stretch of fewer bytes may have been cut off from the lines that its process logged with it.
 const SHORT_STRETCH: usize = 16 << 10;
 
+/// How near the end of a stretch its level is looked for.
+const CLOSING_BYTES: usize = 4 << 10;
+
 type Search = Literals<6>;
 
 /// The searches of one set of messages, each built when it is first needed.
@@ -45,7 +60,6 @@ pub(super) struct Gates {
     of_cufile: OnceLock<Search>,
     of_reports: OnceLock<Search>,
     of_others: OnceLock<Search>,
-    of_verbose: OnceLock<Search>,
     pub(super) shapes: Shapes,
 }
 
@@ -62,9 +76,10 @@ fn gate_words(for_cufile: bool, messages: &MessageSet) -> Vec<&str> {
         DRIVER_WORDS.into_iter().chain(service_words()).chain(console::clues()).collect()
     };
     let specs = messages.specs().filter(|spec| match spec.from {
-        LogSource::Cufile => for_cufile && spec.verbose,
         LogSource::Mount => false,
-        _ => !for_cufile,
+        LogSource::Kernel => !for_cufile,
+        _ if for_cufile => spec.counts_when_verbose() && spec.class() != Some(MessageClass::Harmless),
+        source => source != LogSource::Cufile,
     });
     let general = words.len();
     for spec in specs {
@@ -99,26 +114,26 @@ pub(super) fn lines_in(bytes: &[u8], kind: Kind, messages: &MessageSet) -> Vec<R
     lines
 }
 
-/// The same lines, with the repeats among them counted.
-pub(super) fn picked_in(bytes: &[u8], kind: Kind, messages: &MessageSet) -> Vec<Picked> {
-    let lines = lines_in(bytes, kind, messages);
-    match kind {
-        Kind::Cufile => repeats::folded(bytes, lines, messages),
-        _ => lines.into_iter().map(|place| Picked { place, count: 1 }).collect(),
-    }
+/// The last line of a stretch of cuFile's log, and the last ones near it at DEBUG and at TRACE. They show until
+/// when and at what level a process ran that logs no message.
+fn closing_lines(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let from = bytes.len().saturating_sub(CLOSING_BYTES);
+    let levels = [b"] DEBUG ", b"] TRACE "].map(|level| Some(from + memmem::rfind(&bytes[from..], level)?));
+    levels.into_iter().chain([bytes.len().checked_sub(1)]).flatten().map(|at| line_at(bytes, at))
 }
 
-/// The lines of cuFile's log that hold any message which counts at DEBUG or TRACE, though it may not say so.
-pub(super) fn verbose_lines_in(bytes: &[u8], messages: &MessageSet) -> Vec<Range<usize>> {
-    let search = messages.gates.of_verbose.get_or_init(|| {
-        let specs = messages.specs().filter(|spec| {
-            matches!(spec.from, LogSource::Cufile | LogSource::Console)
-                && (spec.verbose
-                    || !matches!(spec.class(), Some(MessageClass::Failure | MessageClass::Harmless)))
-        });
-        Search::new(specs.flat_map(|spec| &spec.text))
-    });
-    search.lines_in(bytes)
+/// The lines that are worth parsing, with the repeats among them counted.
+pub(super) fn picked_in(bytes: &[u8], kind: Kind, messages: &MessageSet) -> Vec<Picked> {
+    let mut lines = lines_in(bytes, kind, messages);
+    if kind != Kind::Cufile {
+        return lines.into_iter().map(|place| Picked { place, count: 1 }).collect();
+    }
+    for line in closing_lines(bytes) {
+        if let Err(at) = lines.binary_search_by_key(&line.start, |other| other.start) {
+            lines.insert(at, line);
+        }
+    }
+    repeats::folded(bytes, lines, messages)
 }
 
 #[cfg(test)]

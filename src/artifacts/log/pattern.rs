@@ -19,7 +19,7 @@ const MAX_FIELD: usize = 300;
 #[derive(Default)]
 pub struct Pattern {
     lite_bytes: AtomicUsize,
-    /// `None` where the pattern has syntax that only `regex` knows.
+    /// `None` where only `regex` reads the pattern rightly.
     lite: OnceLock<Option<Box<regex_lite::Regex>>>,
     full: OnceLock<Option<Box<Regex>>>,
 }
@@ -36,7 +36,7 @@ impl Pattern {
         let may_be_lite = self.full.get().is_none()
             && message.is_ascii()
             && self.lite_bytes.fetch_add(message.len(), Ordering::Relaxed) + message.len() <= LITE_BYTES;
-        let lite = || self.lite.get_or_init(|| regex_lite::Regex::new(source).ok().map(Box::new)).as_deref();
+        let lite = || self.lite.get_or_init(|| compile_lite(source).map(Box::new)).as_deref();
         match may_be_lite.then(lite).flatten() {
             Some(lite) => lite_fields(lite, message),
             None => {
@@ -45,6 +45,15 @@ impl Pattern {
             }
         }
     }
+}
+
+/// `regex-lite` takes Unicode mode for granted and folds only ASCII, and folds `[[:^lower:]]` after negating it.
+/// A pattern that could show either is left to `regex`.
+fn compile_lite(source: &str) -> Option<regex_lite::Regex> {
+    let sets_unicode =
+        |group: &str| group.chars().take_while(|c| c.is_ascii_alphabetic() || *c == '-').any(|c| c == 'u');
+    let may_differ = source.contains("[:^") || source.split("(?").skip(1).any(sets_unicode);
+    regex_lite::Regex::new(source).ok().filter(|_| !may_differ)
 }
 
 fn lite_fields(regex: &regex_lite::Regex, message: &str) -> Option<Fields> {
@@ -78,8 +87,10 @@ mod tests {
 
     #[test]
     fn syntax_that_only_the_full_engine_knows_works_from_the_first_line() {
-        let fields = Pattern::default().fields("(?P<word>[a-z&&[^x]]+)", "abxc");
-        assert_eq!(fields, Some(vec![field("word", "ab")]));
+        for (source, word) in [("[a-z&&[^x]]+", "ak"), ("(?i)[[:^lower:]]+", " "), (r"(?iu)\u212A", "k")] {
+            let fields = Pattern::default().fields(&format!("(?P<word>{source})"), "akx c");
+            assert_eq!(fields, Some(vec![field("word", word)]), "{source}");
+        }
     }
 
     #[test]
@@ -91,7 +102,7 @@ mod tests {
         let mut matches = 0;
         for spec in rules.messages.specs() {
             let Some(source) = spec.regex.as_deref() else { continue };
-            let (lite, full) = (regex_lite::Regex::new(source).unwrap(), Pattern::compile(source).unwrap());
+            let (lite, full) = (compile_lite(source).unwrap(), Pattern::compile(source).unwrap());
             for line in lines.iter().filter(|line| spec.text.iter().any(|text| line.contains(&text[..]))) {
                 let fields = full_fields(&full, line);
                 matches += usize::from(fields.is_some());

@@ -57,10 +57,7 @@ impl<'a> Scanner<'a> {
                 }
             };
             let has_driver = spec.driver.as_deref().is_none_or(|driver| entry.message.contains(driver));
-            // At INFO and below, a healthy start logs the failure of many things that it only tries.
-            let is_too_quiet = entry.level >= Some(Level::Info)
-                && !spec.verbose
-                && spec.class() == Some(MessageClass::Failure);
+            let is_too_quiet = entry.level >= Some(Level::Info) && !spec.counts_when_verbose();
             if !fits || !has_driver || is_too_quiet || hits.iter().any(|hit| hit.message == message) {
                 continue;
             }

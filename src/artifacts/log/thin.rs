@@ -5,7 +5,6 @@
 
 use std::ops::Range;
 
-use super::scan::Scanner;
 use super::stretch::{Kind, Stretch, stretches};
 use super::{Entry, Level, MessageSet, gate};
 use crate::artifacts::registry;
@@ -44,24 +43,16 @@ fn kept_of(text: &str, stretch: &Stretch, messages: &MessageSet) -> Option<Vec<b
     }
     let lines = Vec::from_iter(sections::pieces(text, b'\n'));
     let is_marked = flags(&lines, &registry::marked_lines(stretch.bytes));
-    let (mut kept, found) = match stretch.kind {
-        Kind::Cufile => (of_cufile(&lines, &is_marked), with_verbose_hits(text, messages)),
-        _ => (of_system(&lines, &is_marked)?, gate::lines_in(stretch.bytes, stretch.kind, messages)),
+    let mut kept = match stretch.kind {
+        Kind::Cufile => of_cufile(&lines, &is_marked),
+        _ => of_system(&lines, &is_marked)?,
     };
+    let found = gate::lines_in(stretch.bytes, stretch.kind, messages);
     kept.iter_mut().zip(flags(&lines, &found)).for_each(|(kept, is_found)| *kept |= is_found);
     let edge = EDGE.min(lines.len());
     kept[..edge].fill(true);
     kept[lines.len() - edge..].fill(true);
     Some(kept)
-}
-
-/// The lines of cuFile's log that have a message, if they are at DEBUG or TRACE. Names of calls are fragments of
-/// messages, and stand in most such lines, so the scanner has the last word.
-fn with_verbose_hits(text: &str, messages: &MessageSet) -> Vec<Range<usize>> {
-    let scanner = Scanner::new(&"".into(), messages);
-    let mut found = gate::verbose_lines_in(text.as_bytes(), messages);
-    found.retain(|place| !scanner.hits(&Entry::parse(&text[place.clone()]), 0, "").is_empty());
-    found
 }
 
 /// For each of some consecutive lines, whether it is one of `found`, which are in order.
