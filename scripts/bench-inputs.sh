@@ -139,6 +139,16 @@ scaled() {
             for (n = 1; n < count; n++) { line = $0; gsub(/corpus/, "set" n, line); print line }
         }' "$root/samples/fleet/ash-01/session.txt" >"$folder/session.txt"
         ;;
+    servers)
+        # Mounts on TCP, each of a server of its own and with its line in fstab.
+        awk -v count="$2" 'BEGIN {
+            print "root@ash-01:~# mount -t nfs"
+            for (n = 0; n < count; n++)
+                printf "nas%d:/set on /set%d type nfs (rw,vers=3,hard,proto=tcp,addr=10.9.%d.%d)\n", n, n, n / 250, n % 250 + 1
+            print "root@ash-01:~# cat /etc/fstab"
+            for (n = 0; n < count; n++) printf "nas%d:/set /set%d nfs vers=3,proto=rdma,port=20049 0 0\n", n, n
+        }' >"$folder/mounts.txt"
+        ;;
     pci)
         # Each copy of the sample's tree is in a PCI domain of its own.
         awk -v count="$2" '{ lines[NR] = $0 } END {
@@ -201,8 +211,8 @@ make_sos() {
 
 # Each dimension, with the smaller count and the MiB that ten times as many may take.
 scales=(
-    pods:100:256 volumes:100:256 kubelets:100:256 mounts:50:64 pci:200:64 members:2000:64 logs:2000:128
-    readings:2000:128 tests:2000:128 refusals:2000:64 errors:20000:64 statistics:1000:64
+    pods:100:256 volumes:100:256 kubelets:100:256 mounts:50:64 servers:500:256 pci:200:64 members:2000:64
+    logs:2000:128 readings:2000:128 tests:2000:128 refusals:2000:64 errors:20000:64 statistics:1000:64
 )
 echo "Generating the inputs in $work" >&2
 make_sos

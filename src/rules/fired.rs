@@ -35,7 +35,7 @@ pub struct Fired {
 }
 
 /// Why a finding is less severe than its rule.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lowered {
     Superseded,
     EarlierBoot,

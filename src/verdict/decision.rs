@@ -127,7 +127,7 @@ impl Hearing<'_> {
         let support = surest(Effect::Supports).or(surest(Effect::Proves));
 
         let (decision, basis) = if !blockers.is_empty() {
-            (Decision::Blocked, ranking::leading(&blockers, &blockers, self.rules))
+            (Decision::Blocked, ranking::leading(&blockers, self.rules))
         } else if doubt.is_some() || self.ledger.doubt_about(path).is_some() {
             (Decision::Unknown, doubt)
         } else if let Some(proof) = Proof::of(self.ledger, path) {

@@ -15,6 +15,7 @@ mod decision;
 mod evidence;
 pub mod fold;
 mod ledger;
+mod nesting;
 mod proof;
 mod proportion;
 mod ranking;

@@ -1,7 +1,7 @@
 //! Puts a scope's findings in proportion to its verdicts.
 
 use super::decision::{Hearing, PathVerdict, Verdict};
-use super::ranking;
+use super::{nesting, ranking};
 use crate::facts::Interest;
 use crate::rules::{Effect, Fired, Lowered, Severity};
 
@@ -42,10 +42,7 @@ impl Hearing<'_> {
                 finding.effect = Some(Effect::Supports);
             }
         }
-        let is_cause = |finding: &&Fired| finding.severity == Severity::Error || finding.lowered.is_some();
-        let possible: Vec<&Fired> = findings.iter().chain(self.inherited).filter(is_cause).collect();
-        let causes: Vec<Option<usize>> =
-            findings.iter().map(|symptom| self.cause_of(symptom, &possible)).collect();
+        let causes = nesting::causes(&findings, self.inherited, self.rules);
         for (finding, cause) in findings.iter_mut().zip(causes) {
             finding.explained_by = cause;
             finding.subject =
@@ -68,21 +65,5 @@ impl Hearing<'_> {
             }
             None => None,
         }
-    }
-
-    /// The rule of the finding that a symptom nests under. A lowered symptom nests only under a
-    /// cause that was lowered for the same reason, so that history stays with history.
-    fn cause_of(&self, symptom: &Fired, possible: &[&Fired]) -> Option<usize> {
-        let is_peer = |cause: &&Fired| {
-            if symptom.lowered.is_some() {
-                cause.lowered == symptom.lowered
-            } else {
-                cause.severity == Severity::Error
-            }
-        };
-        let peers: Vec<&Fired> = possible.iter().copied().filter(is_peer).collect();
-        let able: Vec<&Fired> =
-            peers.iter().copied().filter(|cause| ranking::explains(cause, symptom, self.rules)).collect();
-        ranking::leading(&able, &peers, self.rules).map(|cause| cause.rule)
     }
 }

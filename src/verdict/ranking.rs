@@ -34,6 +34,10 @@ impl Rank {
         }
     }
 
+    pub(super) fn explained(self, is_explained: bool) -> Rank {
+        Rank { is_explained, ..self }
+    }
+
     pub(super) fn shared_by(self, paths: usize) -> Rank {
         Rank { paths: Reverse(paths), ..self }
     }
@@ -45,10 +49,8 @@ pub(super) fn explains(cause: &Fired, symptom: &Fired, rules: &RuleSet) -> bool 
     is_same_path && rules.explains(&rules.rules[cause.rule], &rules.rules[symptom.rule].file.id)
 }
 
-/// The candidate that leads, given `all` the findings that could explain one.
-pub(super) fn leading<'a>(candidates: &[&'a Fired], all: &[&Fired], rules: &RuleSet) -> Option<&'a Fired> {
-    candidates.iter().copied().min_by_key(|finding| Rank {
-        is_explained: all.iter().any(|other| explains(other, finding, rules)),
-        ..Rank::of(finding, rules)
-    })
+/// The one that leads among some findings, any of which may explain another.
+pub(super) fn leading<'a>(all: &[&'a Fired], rules: &RuleSet) -> Option<&'a Fired> {
+    let is_explained = |finding| all.iter().any(|other| explains(other, finding, rules));
+    all.iter().copied().min_by_key(|finding| Rank::of(finding, rules).explained(is_explained(*finding)))
 }

@@ -11,6 +11,7 @@ mod lustre;
 mod lustre_tuning;
 mod multipath;
 mod nfs;
+mod nfs_index;
 mod outages;
 mod pcie;
 mod ports;
@@ -159,11 +160,12 @@ impl Stack {
         let first = first_path(paths);
         let outages = outages::Outages::new(inputs, host);
         let pcie_errors = aer::errors((paths, &ties, first), &ports, &tree, host);
+        let nfs_index = nfs_index::NfsIndex::new(mounts, host);
         let build = |(at, (path, tie)): (usize, (&PathFacts, &Vec<usize>))| {
             let (mount, intents) = (path.mount.value(), intent::of(path, &declared));
             let nfs = mount
                 .filter(|_| path.storage.is(Storage::Nfs))
-                .map(|mount| nfs::Nfs::new(mount, &intents, mounts, host, site));
+                .map(|mount| nfs::Nfs::new(mount, &intents, &nfs_index, host, site));
             let (hops, limits) = below.line(path, tie, nfs.as_ref());
             let is_lustre = path.storage.value().map_or(lustre.in_use, |storage| *storage == Storage::Lustre);
             let cores = mount

@@ -4,11 +4,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::multipath::{self, Multipath};
+use super::nfs_index::NfsIndex;
 use crate::artifacts::Format;
 use crate::artifacts::mounts::{MountTable, NFS_RDMA_PORT, Options, Transport};
 use crate::artifacts::nfs::{Mountstats, NfsStats};
 use crate::facts::mounted::Mounted;
-use crate::facts::mounts::Mounts;
 use crate::facts::recipe::Recipe;
 use crate::placement::Observations;
 use crate::source::{Fact, Seen};
@@ -70,12 +70,12 @@ impl Nfs {
     pub fn new(
         mount: &Mounted,
         intents: &[Seen<Options>],
-        mounts: &Mounts,
+        index: &NfsIndex,
         host: &Observations,
         site: &Observations,
     ) -> Nfs {
         let options = &mount.options;
-        let stats = stats_of(mount, host);
+        let stats = index.stats_of(mount);
         let connections = match stats.and_then(|stats| stats.connections.clone()) {
             Some(counted) => counted.into(),
             None if mount.is_intent => Fact::Unknown(Mountstats::KIND),
@@ -106,52 +106,30 @@ impl Nfs {
             asked_connections,
             requests: stats.and_then(requests).unwrap_or(Fact::Unknown(Mountstats::KIND)),
             multipath: Fact::plain(multipath),
-            session_peers: session_peers(mount, mounts),
-            peer_recipes: peer_recipes(mount, mounts),
+            session_peers: session_peers(mount, index),
+            peer_recipes: peer_recipes(mount, index),
             asked_for_rdma: options.number("port") == Some(NFS_RDMA_PORT)
                 || intents.last().is_some_and(|intent| intent.transport() == Some(Transport::Rdma)),
         }
     }
 }
 
-/// The other mounts on the same connections: those of the same address, version and transport.
-fn peers<'a>(mount: &'a Mounted, mounts: &'a Mounts) -> impl Iterator<Item = &'a Mounted> {
-    fn client(mount: &Mounted) -> Option<(&str, &String, &Transport)> {
-        Some((mount.options.get("addr")?, mount.version.as_ref()?, mount.transport.value()?))
-    }
-    let own = client(mount);
-    let is_peer =
-        move |other: &&Mounted| own.is_some() && other.target != mount.target && client(other) == own;
-    mounts.by_target.values().filter(is_peer)
-}
-
-fn session_peers(mount: &Mounted, mounts: &Mounts) -> Vec<Seen<String>> {
+fn session_peers(mount: &Mounted, index: &NfsIndex) -> Vec<Seen<String>> {
     let is_version_4 = mount.version.as_ref().is_some_and(|version| version.starts_with('4'));
     if !is_version_4 || !mount.transport.is(Transport::Tcp) {
         return Vec::new();
     }
-    let peers = peers(mount, mounts).take(MAX_PEERS);
+    let peers = index.peers(mount).take(MAX_PEERS);
     peers.filter_map(|peer| Some(Seen::new(peer.target.clone(), peer.spans.first()?))).collect()
 }
 
-fn peer_recipes(mount: &Mounted, mounts: &Mounts) -> Option<Vec<Recipe>> {
-    let peers: Vec<&Mounted> = peers(mount, mounts).take(MAX_PEERS + 1).collect();
+fn peer_recipes(mount: &Mounted, index: &NfsIndex) -> Option<Vec<Recipe>> {
+    let peers: Vec<&Mounted> = index.peers(mount).take(MAX_PEERS + 1).collect();
     (peers.len() <= MAX_PEERS).then(|| peers.iter().map(|peer| peer.recipe.clone()).collect())?
 }
 
 fn shown<T>(mount: &Mounted, value: Option<T>) -> Fact<T> {
     value.map_or(Fact::Unknown(MountTable::KIND), |value| Fact::known(value, mount.spans.clone()))
-}
-
-/// A container sees the node's mount at another place, so the source decides where the target cannot.
-fn stats_of<'a>(mount: &Mounted, host: &Observations<'a>) -> Option<&'a NfsStats> {
-    let all: Vec<&NfsStats> =
-        host.current::<Mountstats>().iter().flat_map(|list| &list.model.mounts).collect();
-    let fits = |stats: &&&NfsStats| {
-        stats.mount.options.is_empty() || stats.mount.options.transport() == mount.options.transport()
-    };
-    let exact = all.iter().filter(fits).rfind(|stats| stats.mount.target == mount.target);
-    exact.or_else(|| all.iter().filter(fits).find(|stats| stats.mount.source == mount.source)).copied()
 }
 
 fn requests(stats: &NfsStats) -> Option<Fact<RpcCounts>> {

@@ -1,5 +1,7 @@
 //! Mounts that fstab lists and that are not there. Their folders exist, on the disk above them.
 
+use std::collections::BTreeSet;
+
 use super::{Interest, Target};
 use crate::artifacts::host::{Action, Change};
 use crate::artifacts::mounts::{Fstab, Mount, MountTable, Transport};
@@ -16,6 +18,10 @@ pub fn targets(local: &Observations, mounts: &Mounts) -> Vec<Target> {
         return Vec::new();
     }
     let rows = local.current::<Fstab>().into_iter().flat_map(|fstab| &fstab.model.mounts);
+    // The table has the real path of a mount point that fstab reaches through a symbolic link.
+    let sources =
+        BTreeSet::from_iter(mounts.by_target.values().map(|mount| mount.source.trim_end_matches('/')));
+    let rows = rows.filter(|row| !sources.contains(row.source.trim_end_matches('/')));
     let mut targets: Vec<Target> = rows.filter_map(|row| target(row, mounts)).collect();
     targets.sort_by(|a, b| a.point.cmp(&b.point));
     targets.dedup_by(|a, b| a.point == b.point);
@@ -30,10 +36,7 @@ fn has_mounted_since(local: &Observations) -> bool {
 
 fn target(row: &Seen<Mount>, mounts: &Mounts) -> Option<Target> {
     let point = row.target.trim_end_matches('/');
-    // The table has the real path of a mount point that fstab reaches through a symbolic link.
-    let is_source = |source: &str| source.trim_end_matches('/') == row.source.trim_end_matches('/');
-    let is_elsewhere = mounts.by_target.values().any(|mount| is_source(&mount.source));
-    if point.is_empty() || is_elsewhere || row.fstype == "swap" || !mounts.lacks(point) {
+    if point.is_empty() || row.fstype == "swap" || !mounts.lacks(point) {
         return None;
     }
     let storage = row.storage();
