@@ -28,6 +28,7 @@ mkdir archive
 tar -xzf "$dist"/gdsdoctor-*-linux.tar.gz -C archive --strip-components 1
 grep -q '^\.TH' archive/share/man/man1/gdsdoctor.1
 bash -n archive/share/bash-completion/completions/gdsdoctor
+grep -q '^======== minijinja ' archive/share/doc/gdsdoctor/LICENSE-THIRD-PARTY
 diagnoses "the archive" archive/bin/gdsdoctor
 # A root with no library in it shows that the binary is static.
 cp -r case archive/
@@ -35,6 +36,7 @@ diagnoses "the archive, alone in a root" "$(command -v unshare)" --map-root-user
 
 python3 -m venv wheel
 wheel/bin/pip install --quiet --disable-pip-version-check --no-index --find-links "$dist" --only-binary :all: gdsdoctor
+test -s "$(find wheel -name LICENSE-THIRD-PARTY)"
 diagnoses "the wheel" wheel/bin/gdsdoctor
 
 mkdir source

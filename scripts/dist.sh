@@ -16,8 +16,11 @@ mkdir -p "$dist/$name"/{bin,share/{man/man1,bash-completion/completions,zsh/site
 
 if [ ! -x "$target/maturin/bin/maturin" ]; then
     python3 -m venv --clear "$target/maturin"
-    "$target/maturin/bin/pip" install --quiet --disable-pip-version-check 'maturin>=1.9,<2'
+    "$target/maturin/bin/pip" install --quiet --disable-pip-version-check 'maturin>=1.13,<2'
 fi
+# maturin puts each file at the top whose name starts with LICENSE into the wheel.
+trap 'rm -f LICENSE-THIRD-PARTY' EXIT
+scripts/notices.sh >LICENSE-THIRD-PARTY
 # With --target the flags spare build scripts and macros, which cannot be static.
 # Messages of panics would otherwise name this machine's folders.
 RUSTFLAGS="-C target-feature=+crt-static --remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=crates" \
@@ -30,7 +33,7 @@ cp "$target/$triple/release/gdsdoctor" "$binary"
 "$binary" generate completions zsh >"$share/zsh/site-functions/_gdsdoctor"
 "$binary" generate completions fish >"$share/fish/vendor_completions.d/gdsdoctor.fish"
 mkdir -p "$share/doc/gdsdoctor"
-cp -r LICENSE README.md docs "$share/doc/gdsdoctor/"
+cp -r LICENSE LICENSE-THIRD-PARTY README.md docs examples rules samples "$share/doc/gdsdoctor/"
 tar -C "$dist" --sort=name --owner=0 --group=0 --numeric-owner -czf "$dist/$name.tar.gz" "$name"
 rm -r "${dist:?}/$name"
 

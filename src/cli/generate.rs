@@ -76,7 +76,10 @@ fn man_page(out: &mut Vec<u8>) -> std::io::Result<()> {
     page.render_synopsis_section(out)?;
     for command in cli.get_subcommands() {
         let mut options = Vec::new();
-        clap_mangen::Man::new(command.clone()).render_options_section(&mut options)?;
+        let own_page =
+            clap_mangen::Man::new(command.clone().bin_name(format!("gdsdoctor {}", command.get_name())));
+        own_page.render_synopsis_section(&mut options)?;
+        own_page.render_options_section(&mut options)?;
         let about = command.get_about().map(ToString::to_string).unwrap_or_default();
         let options = String::from_utf8_lossy(&options).replace(".SH ", ".SS ");
         out.extend(
