@@ -81,10 +81,18 @@ pub fn following<'a>(words: &[&'a str], key: &str) -> Option<&'a str> {
     words.iter().skip_while(|word| **word != key).nth(1).copied()
 }
 
-/// The value of a `key=number` field, found by name because fields move between releases.
-pub fn counter(text: &str, key: &str) -> Option<u64> {
-    let mut fields = text.split([' ', '\t', ':', ',']).filter_map(|field| field.split_once('='));
-    fields.find(|(name, _)| name.eq_ignore_ascii_case(key)).and_then(|(_, value)| number(value))
+/// The `key=number` fields of a row.
+pub struct Counters<'a>(Vec<(&'a str, &'a str)>);
+
+impl<'a> Counters<'a> {
+    pub fn of(row: &'a str) -> Counters<'a> {
+        Counters(row.split([' ', '\t', ':', ',']).filter_map(|field| field.split_once('=')).collect())
+    }
+
+    /// A field is found by its name, because fields move between releases.
+    pub fn get(&self, key: &str) -> Option<u64> {
+        self.0.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).and_then(|(_, value)| number(value))
+    }
 }
 
 /// A switch, in the spellings that these tools use.

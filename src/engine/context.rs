@@ -107,7 +107,7 @@ fn occurrence(logged: &Logged) -> Value {
         logged.fields.iter().map(|(name, value)| (&name[..], Value::from(value))).collect();
     fields.extend([
         ("count", logged.count.into()),
-        ("text", Value::from(&logged.text)),
+        ("text", Value::from(&*logged.text)),
         ("time", Value::from(Serde(logged.time))),
     ]);
     Value::from_object(Cited {

@@ -20,7 +20,7 @@ use crate::artifacts::log::{
 use crate::artifacts::mounts::{MountFailure, MountTable, Transport, is_under};
 use crate::placement::{Observations, Observed};
 use crate::source::{
-    FileName, LogSource, MessageClass, MessageId, Span, Stage, Standing, Storage, Timestamp,
+    FileName, LogSource, MessageClass, MessageId, RuleText, Span, Stage, Standing, Storage, Timestamp,
 };
 
 /// Workers of one job can start this far apart, and each logs for itself whether it uses cuFile.
@@ -42,7 +42,7 @@ pub struct Occurrence<'a> {
 #[derive(Debug, Clone)]
 pub struct Logged {
     pub message: MessageId,
-    pub text: String,
+    pub text: RuleText,
     pub fields: Captures,
     pub count: u64,
     /// The first and the last occurrence, and then any observation that disputes them.
@@ -61,7 +61,7 @@ impl Logged {
     pub fn of_mount(failure: &MountFailure) -> Option<Logged> {
         Some(Logged {
             message: failure.message?,
-            text: failure.reason.value.clone(),
+            text: failure.reason.value.clone().into(),
             fields: Captures::default(),
             count: 1,
             spans: vec![failure.reason.span.clone(); 2],

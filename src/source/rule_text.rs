@@ -14,8 +14,12 @@ const BUILT_IN: &str = include_str!(concat!(env!("OUT_DIR"), "/texts.txt"));
 ///
 /// Those are half a megabyte, and a small analysis reads a few of them. To copy them all at each start
 /// would take longer than to parse the bundle.
-#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub struct RuleText(Cow<'static, str>);
+
+impl RuleText {
+    pub const EMPTY: &RuleText = &RuleText(Cow::Borrowed(""));
+}
 
 impl Deref for RuleText {
     type Target = str;
@@ -43,6 +47,12 @@ impl From<&'static str> for RuleText {
     }
 }
 
+impl From<String> for RuleText {
+    fn from(text: String) -> RuleText {
+        RuleText(Cow::Owned(text))
+    }
+}
+
 impl fmt::Display for RuleText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self)
@@ -54,7 +64,7 @@ impl fmt::Display for RuleText {
 impl<'de> Deserialize<'de> for RuleText {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<RuleText, D::Error> {
         if deserializer.is_human_readable() {
-            return String::deserialize(deserializer).map(|text| RuleText(Cow::Owned(text)));
+            return String::deserialize(deserializer).map(RuleText::from);
         }
         deserializer.deserialize_u64(Place)
     }

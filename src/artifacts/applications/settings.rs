@@ -36,8 +36,12 @@ impl Format for ApplicationSettings {
         name: "application-settings",
         title: "An application's flags, configuration and variables, where they decide whether it calls cuFile",
         markers: &[
-            "_gds",
-            "gds_",
+            // A shorter marker for these five would be found in every report of gdscheck.
+            "enable_gds",
+            "use_gds",
+            "gds_mode",
+            "gds_mt",
+            "gds_path",
             "nogds",
             "--gds-",
             "use_cufile",

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Direction;
 use crate::artifacts::log::Entry;
-use crate::artifacts::tokens::{self, after, counter, number};
+use crate::artifacts::tokens::{self, Counters, after, number};
 use crate::artifacts::{Format, Info, Probe, Reader};
 use crate::sections::{Line, Section};
 use crate::source::Seen;
@@ -143,7 +143,7 @@ impl GdsStats {
         for (direction, fields) in halves(text) {
             match requests(direction, fields) {
                 Some(requests) => self.per_gpu.push(out.seen(line, requests)),
-                None if counter(fields, "n").is_some_and(|n| n > 0) => {
+                None if Counters::of(fields).get("n").is_some_and(|n| n > 0) => {
                     out.problem(line.number, "a row of cuFile's statistics stops before its `posix` count");
                     self.cut_rows.push(out.seen(line, direction));
                 }
@@ -217,7 +217,8 @@ fn halves(text: &str) -> impl Iterator<Item = (Direction, &str)> {
 }
 
 fn requests(direction: Direction, fields: &str) -> Option<GpuRequests> {
-    let get = |key| counter(fields, key);
+    let row = Counters::of(fields);
+    let get = |key| row.get(key);
     Some(GpuRequests {
         direction,
         n: get("n")?,

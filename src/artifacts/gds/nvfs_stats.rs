@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::artifacts::tokens::{self, counter, number, switch};
+use crate::artifacts::tokens::{self, Counters, number, switch};
 use crate::artifacts::{Format, Info, PciAddress, Probe, Reader};
 use crate::sections::{Line, Section};
 use crate::source::{Seen, Version};
@@ -125,7 +125,8 @@ fn labelled(text: &str) -> Option<(&str, &str)> {
 
 impl NvfsStats {
     fn read(&mut self, label: &str, fields: &str, line: &Line, out: &mut Reader) -> Option<()> {
-        let get = |key| counter(fields, key);
+        let row = Counters::of(fields);
+        let get = |key| row.get(key);
         let counters = IoCounters {
             n: get("n"),
             ok: get("ok"),

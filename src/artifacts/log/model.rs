@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Known, Level};
 use crate::artifacts::{Format, Info, Probe};
-use crate::source::{MessageId, Seen, Span, Timestamp};
+use crate::source::{MessageId, RuleText, Seen, Span, Timestamp};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Log {
@@ -37,7 +37,7 @@ pub struct Hits {
     #[serde(skip)]
     pub message: MessageId,
     /// The fragment that matched.
-    pub text: String,
+    pub text: RuleText,
     pub fields: Captures,
     pub count: u64,
     pub first: Span,
@@ -87,7 +87,7 @@ impl Run {
     /// Whether the process started with no direct route, so that every file of its fell back.
     pub fn started_without_route(&self) -> bool {
         self.start_without_module().is_some()
-            || self.known(Known::ProcessStart).any(|hits| hits.text == Known::STARTS_FORCED)
+            || self.known(Known::ProcessStart).any(|hits| &*hits.text == Known::STARTS_FORCED)
     }
 
     pub fn has(&self, known: Known) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::known::FIRST_MESSAGE;
 use super::{Captures, Entry, Hits, Known, Level, Log, Run};
-use crate::source::{FileName, MessageId, Seen, Span, Timestamp};
+use crate::source::{FileName, MessageId, RuleText, Seen, Span, Timestamp};
 
 /// Past this many runs, the older half is merged into one.
 const MAX_RUNS: usize = 2048;
@@ -29,7 +29,7 @@ pub type Fields = Vec<(String, String)>;
 /// One occurrence of a message.
 pub struct Hit<'a> {
     pub message: MessageId,
-    pub text: &'a str,
+    pub text: &'a RuleText,
     pub fields: Fields,
     pub line: u64,
     pub raw: &'a str,
@@ -150,7 +150,7 @@ impl Runs {
         let fields = Captures::from_iter(hit.fields);
         let hits = Hits {
             message: hit.message,
-            text: hit.text.to_owned(),
+            text: hit.text.clone(),
             fields,
             count: hit.count,
             last: first.clone(),
@@ -211,13 +211,13 @@ impl OpenRun {
     fn has_started(&self, hit: &Hit, time: Option<Timestamp>) -> bool {
         match (self.run.end, time) {
             (Some(end), Some(now)) => {
-                let is_repeat = self.tallies.iter().any(|tally| tally.hits.text == hit.text);
+                let is_repeat = self.tallies.iter().any(|tally| tally.hits.text == *hit.text);
                 self.recent_silence(time).is_some()
                     || now > end.plus_millis(if is_repeat { START_GAP_MILLIS } else { SILENCE_MILLIS })
             }
             // Without times, only the first message of a start-up tells that another has begun.
             _ => {
-                hit.text == FIRST_MESSAGE
+                &**hit.text == FIRST_MESSAGE
                     && self.tallies.iter().any(|tally| tally.hits.message == hit.message)
             }
         }
@@ -240,11 +240,11 @@ impl OpenRun {
         let level = of_message().count() / VARIANTS_PER_LEVEL;
         let depth = (level > 0).then(|| (MAX_DEPTH + 1).saturating_sub(level));
         let is_alike = |hits: &Hits, depth: Option<usize>| {
-            hits.text == text
+            is_same(&hits.text, text)
                 && fields.clone().all(|(name, value)| {
                     hits.fields
                         .get(name)
-                        .is_some_and(|kept| coarsened(kept, depth) == coarsened(value, depth))
+                        .is_some_and(|kept| is_same(coarsened(kept, depth), coarsened(value, depth)))
                 })
         };
         let alike = of_message().rfind(|(_, tally)| is_alike(&tally.hits, depth));
@@ -265,6 +265,12 @@ impl OpenRun {
             }
         }
     }
+}
+
+/// An empty string points nowhere, and glibc's AVX-512 `memcmp` is far slower on such a pointer.
+/// An error that no message describes has an empty text, and is compared with thousands of others.
+fn is_same(a: &str, b: &str) -> bool {
+    if a.is_empty() { b.is_empty() } else { a == b }
 }
 
 /// Some items with no room to spare. Collecting would keep that of the larger items they were made from,

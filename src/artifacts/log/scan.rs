@@ -14,7 +14,7 @@ use super::{
 use crate::artifacts::gds::Direction;
 use crate::artifacts::{Reader, tokens};
 use crate::sections::{Line, Section};
-use crate::source::{FileName, LogSource, MessageClass, MessageId, mask};
+use crate::source::{FileName, LogSource, MessageClass, MessageId, RuleText, mask};
 
 /// How many lines a message can have been wrapped over, after its first.
 const MAX_WRAPPED: usize = 3;
@@ -101,14 +101,14 @@ impl<'a> Scanner<'a> {
         let coded = (may_have_code && is_failure)
             .then(|| codes_in(entry.message).find_map(|code| self.messages.with_code(code)));
         if let Some(message) = coded.flatten() {
-            hits.push(Hit { message, text: "", fields: Fields::new(), line, raw, count: 1 });
+            hits.push(Hit { message, text: RuleText::EMPTY, fields: Fields::new(), line, raw, count: 1 });
         } else if let Some(known) = reported.filter(|_| is_unmatched) {
             // Numbers differ between repeats of one error, so they are left out of its identity.
             // The direction may be a number too, and has to tell two errors apart.
             let direction = failure::direction_in(entry.message).map_or("", Direction::word).to_owned();
             let shape = mask(entry.message).chars().filter(|c| !c.is_ascii_digit()).take(60).collect();
             let fields = vec![("shape".into(), shape), ("direction".into(), direction)];
-            hits.push(Hit { message: known.id(), text: "", fields, line, raw, count: 1 });
+            hits.push(Hit { message: known.id(), text: RuleText::EMPTY, fields, line, raw, count: 1 });
         }
         hits
     }
@@ -208,7 +208,7 @@ pub fn read_section(section: &Section, out: &mut Reader) {
             let spans_break = |hit: &Hit| {
                 hits.iter().all(|item| item.message != hit.message)
                     && (entry.message.len() < 20
-                        || !rest[..*count].iter().any(|next| next.contains(hit.text)))
+                        || !rest[..*count].iter().any(|next| next.contains(&hit.text[..])))
             };
             joined.iter().any(spans_break).then_some((*count, joined))
         });

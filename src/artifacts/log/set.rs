@@ -176,12 +176,12 @@ impl MessageSet {
     pub(super) fn find<'a>(
         &'a self,
         message: &str,
-    ) -> impl Iterator<Item = (MessageId, &'a str, usize)> + use<'a> {
+    ) -> impl Iterator<Item = (MessageId, &'a RuleText, usize)> + use<'a> {
         let (literals, owners) = self.fragments();
         literals.find(message).into_iter().filter_map(move |(index, place)| {
             let (id, at) = owners[index];
             let spec = Some(self.spec(id)).filter(|spec| spec.from != LogSource::Mount)?;
-            Some((id, &spec.text[at][..], place.start))
+            Some((id, &spec.text[at], place.start))
         })
     }
 }
