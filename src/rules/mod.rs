@@ -5,6 +5,7 @@
 //! is well formed and misreads the facts is set aside, and has no part in an analysis.
 
 mod catalog;
+mod catalog_file;
 mod embedded;
 mod error;
 mod file;
@@ -19,9 +20,10 @@ mod rule;
 mod set;
 mod suggest;
 
+pub use catalog::Catalog;
 #[cfg(feature = "cli")]
-pub use catalog::CatalogFile;
-pub use catalog::{Catalog, CatalogEntry, filled};
+pub use catalog_file::CatalogFile;
+pub use catalog_file::{CatalogEntry, filled};
 pub use embedded::{CATALOGS, RULES};
 pub use error::RuleError;
 pub use file::{Case, Condition, Confidence, Effect, Harm, RuleFile, Severity};

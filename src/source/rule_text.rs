@@ -12,8 +12,8 @@ const BUILT_IN: &str = include_str!(concat!(env!("OUT_DIR"), "/texts.txt"));
 
 /// A string of a rule file or a catalog. One of a built-in file stays where it is in the program.
 ///
-/// Those are half a megabyte, and a small analysis reads a few of them. To copy them all at each start
-/// would take longer than to parse the bundle.
+/// There are thousands of those, and a small analysis reads a few. To copy them all at each start would be
+/// a good part of its time.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub struct RuleText(Cow<'static, str>);
 
