@@ -90,8 +90,7 @@ pub struct Feed {
 impl Feed {
     /// Whether the finding that it gives its rule bears on the verdict.
     pub(super) fn decides(&self, rule: &Rule) -> bool {
-        self.severity.unwrap_or(rule.file.severity) == Severity::Error
-            || self.effect.or(rule.file.effect).is_some()
+        rule.decides_with(self.severity, self.effect)
     }
 }
 
@@ -145,7 +144,7 @@ impl CatalogEntry {
     /// `None` for a message that nothing has to account for.
     pub(super) fn role(&self, rule: Option<&Rule>) -> Option<MessageRole> {
         match rule {
-            Some(rule) if self.feed().is_some_and(|feed| feed.decides(rule)) => Some(MessageRole::Deciding),
+            Some(rule) if rule.decides_with(self.severity, self.effect) => Some(MessageRole::Deciding),
             Some(_) => Some(MessageRole::Noted),
             None => (self.class == MessageClass::FollowOn || self.class.is_reported())
                 .then_some(MessageRole::FollowOn),

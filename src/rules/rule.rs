@@ -122,11 +122,14 @@ impl Rule {
 
     /// Whether it can bear on the verdict. The other rules run afterwards, and can read it.
     pub fn decides(&self) -> bool {
-        let decides =
-            |severity, effect: Option<Effect>| severity == Some(Severity::Error) || effect.is_some();
         self.is_fed_decisively
-            || decides(Some(self.file.severity), self.file.effect)
-            || self.file.cases.iter().any(|case| decides(case.severity, case.effect))
+            || self.decides_with(None, None)
+            || self.file.cases.iter().any(|case| self.decides_with(case.severity, case.effect))
+    }
+
+    /// Whether its finding bears on the verdict, given what a case or a catalog's entry sets in place of its own.
+    pub(super) fn decides_with(&self, severity: Option<Severity>, effect: Option<Effect>) -> bool {
+        severity.unwrap_or(self.file.severity) == Severity::Error || effect.or(self.file.effect).is_some()
     }
 
     /// Whether it names any other rule under `explains`.

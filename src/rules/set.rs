@@ -79,7 +79,7 @@ impl RuleSet {
     /// `None` for a message that no rule has to account for.
     pub fn role_of(&self, message: MessageId) -> Option<MessageRole> {
         match self.entry(message) {
-            Some((_, entry)) => entry.role(self.fed_by(message).map(|rule| &self.rules[rule])),
+            Some((_, entry)) => entry.role(self.rule_of(entry).map(|rule| &self.rules[rule])),
             None => self.messages.place_of(message).map(|(_, at)| self.roles[at]),
         }
     }
@@ -94,7 +94,11 @@ impl RuleSet {
 
     /// The index of the rule that a catalogued message feeds.
     pub fn fed_by(&self, message: MessageId) -> Option<usize> {
-        self.fired_by_messages(self.entry(message)?.1.rule.as_deref()?)
+        self.rule_of(self.entry(message)?.1)
+    }
+
+    fn rule_of(&self, entry: &CatalogEntry) -> Option<usize> {
+        self.fired_by_messages(entry.rule.as_deref()?)
     }
 
     /// The index of a rule, if a message can fire it. A team may have replaced a built-in one with one that

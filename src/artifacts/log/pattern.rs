@@ -53,7 +53,7 @@ fn compile_lite(source: &str) -> Option<regex_lite::Regex> {
     let sets_unicode =
         |group: &str| group.chars().take_while(|c| c.is_ascii_alphabetic() || *c == '-').any(|c| c == 'u');
     let may_differ = source.contains("[:^") || source.split("(?").skip(1).any(sets_unicode);
-    regex_lite::Regex::new(source).ok().filter(|_| !may_differ)
+    if may_differ { None } else { regex_lite::Regex::new(source).ok() }
 }
 
 fn lite_fields(regex: &regex_lite::Regex, message: &str) -> Option<Fields> {
