@@ -83,6 +83,33 @@ long_session() {
     }'
 }
 
+# odd_log WHAT COUNT: a log of that many hosts or pods with an error, short lines, or turns of a loop.
+odd_log() {
+    awk -v what="$1" -v count="$2" '
+    function reading(n) { print "Reads : n=" 8 * n " ok=" 8 * n " err=0 readMiB=" 8 * n " io_state_err=0" }
+    function result(n) {
+        print "IoType: READ XferType: GPUD Threads: 1 DataSetSize: 8192/8192(KiB) IOSize: 1024(KiB) Throughput: 5." n " GiB/sec"
+    }
+    function refusal(n) {
+        print " 09-11-2026 10:00:00:0 [pid=" 7000 + n " tid=1] ERROR  cufio:311 cuFileHandleRegister error: " \
+            "GPUDirect Storage not supported on current file filename :/mnt/corpus/part" n "/shard.bin"
+    }
+    BEGIN {
+        for (n = 0; n < count; n++) {
+            if (what == "hosts") print "Nov  9 10:00:00 fir-" n " kernel: nvidia-fs:nvfs_pin_gpu_pages:1292 Error ret -12"
+            else if (what == "writers") { printf "[pod/train-%d/main] ", n; refusal(n) }
+            else if (what == "dots") { if (n) print "."; else refusal(n) }
+            else if (what == "results") result(n)
+            else if (what == "watches") reading(n)
+            else if (what == "steps") { print "+ ./reader part" n; refusal(n) }
+            else if (what == "turns") {
+                print "+ gdsio -f /mnt/corpus/part -d 0 -w 1 -s 8M -i 1M -x 0 -I 0"; result(n)
+                print "+ grep Reads /proc/driver/nvidia-fs/stats"; reading(n)
+            }
+        }
+    }'
+}
+
 # kubelet_mounts COUNT EVERY: a mountinfo of that many pods, of which every EVERYth has an NFS volume.
 kubelet_mounts() {
     awk -v count="$1" -v every="$2" 'BEGIN {
@@ -164,6 +191,9 @@ scaled() {
     refusals | errors | statistics)
         busy_log "$1" "$2" >"$folder/cufile.log"
         ;;
+    hosts | writers | dots | results | watches | steps | turns)
+        odd_log "$1" "$2" >"$folder/job.log"
+        ;;
     logs)
         busy_log refusals "$2" | awk -v folder="$folder" '{
             sub(/pid=[0-9]+/, "pid=" 7000 + NR); file = folder "/cufile_" 7000 + NR ".log"; print >file; close(file)
@@ -213,6 +243,7 @@ make_sos() {
 scales=(
     pods:100:256 volumes:100:256 kubelets:100:256 mounts:50:64 servers:500:256 pci:200:64 members:2000:64
     logs:2000:128 readings:2000:128 tests:2000:128 refusals:2000:64 errors:20000:64 statistics:1000:64
+    hosts:2000:64 writers:400:64 dots:500000:64 results:40000:64 watches:40000:64 steps:10000:64 turns:10000:64
 )
 echo "Generating the inputs in $work" >&2
 make_sos

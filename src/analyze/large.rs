@@ -1,22 +1,20 @@
 //! Reads a file that is too large to hold, one command's output at a time.
 //!
-//! Short outputs are gathered and read as a small file is. A long one is streamed, unless it is a
-//! document that has to be parsed whole. Either way the session goes on after it.
+//! Short outputs are gathered and read as a small file is. A long one is streamed if it is a log, read in
+//! parts if it is a loop's, and held if it is a listing or a document. Either way the session goes on after it.
 
-use crate::artifacts::gds::GdsStats;
+use super::loops::{self, Course};
 use crate::artifacts::hearsay::{self, Passage};
-use crate::artifacts::host::Kallsyms;
-use crate::artifacts::k8s::OperatorLog;
-use crate::artifacts::log::{
-    ConsoleLog, CufileLog, Cuts, KernelLog, Kind, Stream, Stretch, is_mostly_log, stretches,
-};
-use crate::artifacts::{Artifact, Format, Reader, Transcript, read_text};
+use crate::artifacts::log::{Cuts, Kind, Stream, Stretch, is_mostly_log, stretches};
+use crate::artifacts::{Reader, Transcript};
 use crate::bundle::decode;
 use crate::sections::{self, Ending};
-use crate::source::ArtifactKind;
 
 /// Output up to this size is read whole, with every repair.
 pub const SMALL: usize = 1 << 20;
+/// So many lines, or so many commands, count as that size.
+const SMALL_LINES: usize = 50_000;
+const SMALL_COMMANDS: usize = 5000;
 /// Output of some format, such as /proc/kallsyms, is held up to this size, and then streamed.
 const MAX_LISTING: usize = 32 << 20;
 const MAX_DOCUMENT: usize = 256 << 20;
@@ -26,12 +24,28 @@ const MAX_DOCUMENT_LINES: u64 = 4_000_000;
 const SAMPLE: usize = 32 << 10;
 /// How many lines of a log are kept in any case, for its command and what it printed first.
 const FIRST_LINES: u64 = 200;
-const LOGS: [ArtifactKind; 4] = [CufileLog::KIND, KernelLog::KIND, ConsoleLog::KIND, OperatorLog::KIND];
 
-/// Whether an artifact is a log, or statistics that a process dumped into one. Those can be most of its lines.
-fn is_of_log(artifact: &Artifact) -> bool {
-    LOGS.contains(&artifact.info.kind())
-        || artifact.model::<GdsStats>().is_some_and(|dump| dump.pid.is_some())
+/// The size of some text, as far as reading it whole goes. However short they are, a line costs some hundred
+/// bytes and a command some thousand.
+fn weight(bytes: usize, lines: u64, commands: usize) -> usize {
+    bytes.max((lines as usize).saturating_mul(SMALL / SMALL_LINES)).max(commands * (SMALL / SMALL_COMMANDS))
+}
+
+/// Whether a file's text can be read whole.
+pub fn is_small(text: &[u8]) -> bool {
+    let lines = memchr::memchr_iter(b'\n', text).count();
+    let commands = || stretches(text).filter(|stretch| stretch.kind == Kind::Opening).count();
+    weight(text.len(), lines as u64, 0) <= SMALL && (lines <= SMALL_COMMANDS || commands() <= SMALL_COMMANDS)
+}
+
+/// Whether most of some lines are shaped as YAML or JSON that was printed over many.
+fn is_structured(bytes: &[u8]) -> bool {
+    let fits = |line: &&[u8]| {
+        let first = line.split(u8::is_ascii_whitespace).next().unwrap_or_default();
+        matches!(first, [] | [b'-' | b'{' | b'}' | b'"' | b'#' | b'>', ..] | [.., b':'])
+    };
+    let lines = bytes.split(|byte| *byte == b'\n');
+    lines.clone().count() < 8 || lines.clone().filter(fits).count() * 2 > lines.count()
 }
 
 /// What is being done with the output of the present command.
@@ -53,10 +67,13 @@ pub struct LargeFile<'a, 'r> {
     /// The lines that are not read yet, and how many came before them.
     held: Vec<u8>,
     lines_before_held: u64,
-    /// Where the present command is in `held`, and how many lines came before it.
+    commands_held: usize,
+    /// Where the present command is in `held`, or the rest of its output, and how many lines came before that.
     command_offset: usize,
-    lines_before_command: u64,
+    lines_before_output: u64,
     lines: u64,
+    /// The weight of the present output at which it is next decided whether to go on holding it.
+    next_review: usize,
 }
 
 impl<'a, 'r> LargeFile<'a, 'r> {
@@ -67,9 +84,11 @@ impl<'a, 'r> LargeFile<'a, 'r> {
             mode: Mode::Short,
             held: Vec::new(),
             lines_before_held: 0,
+            commands_held: 0,
             command_offset: 0,
-            lines_before_command: 0,
+            lines_before_output: 0,
             lines: 0,
+            next_review: SMALL,
         }
     }
 
@@ -78,6 +97,7 @@ impl<'a, 'r> LargeFile<'a, 'r> {
         for stretch in cuts.of(chunk) {
             if stretch.kind == Kind::Opening {
                 self.end_command(Ending::Command, SMALL);
+                self.commands_held += 1;
             }
             self.lines += stretch.lines;
             match &mut self.mode {
@@ -97,68 +117,89 @@ impl<'a, 'r> LargeFile<'a, 'r> {
         if let Mode::Streamed(stream) = std::mem::replace(&mut self.mode, Mode::Short) {
             stream.finish(&mut self.transcript, self.out);
         }
-        if self.held.len() > limit {
-            let text = decode(std::mem::take(&mut self.held));
-            self.transcript.read(&text, self.lines_before_held, ending, self.out);
+        if !self.held.is_empty()
+            && weight(self.held.len(), self.lines - self.lines_before_held, self.commands_held) > limit
+        {
+            self.read_held(self.held.len(), ending);
         }
         if self.held.is_empty() {
             self.lines_before_held = self.lines;
         }
-        (self.command_offset, self.lines_before_command) = (self.held.len(), self.lines);
+        (self.command_offset, self.lines_before_output) = (self.held.len(), self.lines);
+        self.next_review = SMALL;
     }
 
     fn hold(&mut self, stretch: Stretch) {
-        let before = self.held.len() - self.command_offset;
         // Doubling would overshoot the limit by as much again.
         if self.held.len() > MAX_LISTING && self.held.capacity() - self.held.len() < stretch.bytes.len() {
             self.held.reserve_exact(MAX_LISTING);
         }
         self.held.extend_from_slice(stretch.bytes);
-        if (before + stretch.bytes.len()) / SMALL > before / SMALL {
+        if self.weight_of_output() >= self.next_review {
             self.review();
+            self.next_review = self.weight_of_output().max(SMALL / 2) + SMALL / 2;
         }
     }
 
-    /// Decides, after each mebibyte of one command's output, whether to go on holding it.
+    fn weight_of_output(&self) -> usize {
+        weight(self.held.len() - self.command_offset, self.lines - self.lines_before_output, 0)
+    }
+
+    /// Decides, after a mebibyte of one command's output and after each further half, whether to go on holding it.
     fn review(&mut self) {
         let output = &self.held[self.command_offset..];
-        let is_log = is_mostly_log(&output[output.len().saturating_sub(SAMPLE)..]);
+        let latest = &output[output.len().saturating_sub(SAMPLE)..];
+        let (is_log, is_structured) = (is_mostly_log(latest), is_structured(latest));
         let is_too_long =
-            output.len() > MAX_DOCUMENT || self.lines - self.lines_before_command > MAX_DOCUMENT_LINES;
+            output.len() > MAX_DOCUMENT || self.lines - self.lines_before_output > MAX_DOCUMENT_LINES;
         match self.mode {
-            Mode::Short => self.review_first(is_log),
+            Mode::Short => self.review_first(is_log, is_structured),
             Mode::Document if is_too_long => {
                 self.take_output();
                 let message = "skipped: it is no log, and has over 256 MiB or 4,000,000 lines";
-                self.out.limit(self.lines_before_command + 1, message);
+                self.out.limit(self.lines_before_output + 1, message);
                 self.mode = Mode::Skipped;
             }
             Mode::Listing if is_too_long || output.len() > MAX_LISTING => self.stream(self.lines, Vec::new()),
             _ if is_log && output.len() <= MAX_LISTING => self.stream(self.lines, self.hearsay()),
+            Mode::Listing => self.review_listing(),
             _ => {}
         }
     }
 
-    fn review_first(&mut self, is_log: bool) {
+    fn review_first(&mut self, is_log: bool, is_structured: bool) {
         let head = decode(self.held[self.command_offset..].iter().take(SAMPLE).copied().collect());
         let hearsay = self.hearsay();
-        if hearsay::covers(&hearsay, self.lines) || !is_log && head.contains("apiVersion") {
+        if hearsay::covers(&hearsay, self.lines) || !is_log && is_structured && head.contains("apiVersion") {
             self.mode = Mode::Document;
-        } else if is_mostly_log(head.as_bytes()) || !self.has_artifact(&head) {
-            self.stream(self.lines_before_command + FIRST_LINES, hearsay);
+        } else if is_mostly_log(head.as_bytes()) || !loops::has_format(&head, self.out) {
+            self.stream(self.lines_before_output + FIRST_LINES, hearsay);
         } else if is_log {
             self.stream(self.lines, hearsay);
         } else {
             self.mode = Mode::Listing;
+            self.review_listing();
         }
     }
 
-    fn has_artifact(&self, text: &str) -> bool {
-        let mut trial = Reader::new(self.out.file(), self.out.messages);
-        read_text(text, &mut trial);
-        // The start of the table of symbols shows nothing yet, and only all of it shows what is absent.
-        text.lines().take(3).any(Kallsyms::is_symbol)
-            || trial.emitted().iter().any(|artifact| !is_of_log(artifact))
+    fn review_listing(&mut self) {
+        match loops::course_of(&self.held[self.command_offset..], self.out) {
+            Course::Hold => {}
+            Course::Stream => self.stream(self.lines, self.hearsay()),
+            Course::CutAt(offset) => {
+                self.read_held(self.command_offset + offset, Ending::Within);
+                (self.command_offset, self.lines_before_output) = (0, self.lines_before_held);
+            }
+        }
+    }
+
+    /// Reads the first bytes of what is held.
+    fn read_held(&mut self, length: usize, ending: Ending) {
+        let rest = self.held.split_off(length);
+        let text = decode(std::mem::replace(&mut self.held, rest));
+        self.transcript.read(&text, self.lines_before_held, ending, self.out);
+        self.commands_held = 0;
+        self.lines_before_held += memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64;
     }
 
     /// A report holds commands, so one that reaches into the present output may begin before it.
@@ -168,27 +209,26 @@ impl<'a, 'r> LargeFile<'a, 'r> {
         }
         let text = decode(self.held.clone());
         let mut passages = hearsay::passages(&sections::lines(&text, self.lines_before_held), self.out);
-        passages.retain(|passage| *passage.lines.end() > self.lines_before_command);
+        passages.retain(|passage| *passage.lines.end() > self.lines_before_output);
         passages
     }
 
     fn stream(&mut self, keep_through: u64, hearsay: Vec<Passage>) {
         let output = self.take_output();
         if hearsay.is_empty() {
-            self.transcript.read_start_up(&output, self.lines_before_command, self.out);
+            self.transcript.read_start_up(&output, self.lines_before_output, self.out);
         }
-        let mut stream = Stream::new(self.lines_before_command, keep_through, hearsay);
+        let mut stream = Stream::new(self.lines_before_output, keep_through, hearsay);
         stretches(&output).for_each(|stretch| stream.feed(stretch, self.out));
         self.mode = Mode::Streamed(Box::new(stream));
     }
 
     /// Reads what came before the present command, and returns that command with its output.
     fn take_output(&mut self) -> Vec<u8> {
-        let mut output = std::mem::take(&mut self.held);
-        let earlier = decode(output.drain(..std::mem::take(&mut self.command_offset)).collect());
-        if !earlier.is_empty() {
-            self.transcript.read(&earlier, self.lines_before_held, Ending::Command, self.out);
+        if self.command_offset > 0 {
+            let length = std::mem::take(&mut self.command_offset);
+            self.read_held(length, Ending::Command);
         }
-        output
+        std::mem::take(&mut self.held)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
-use super::large::{LargeFile, SMALL};
+use super::large::{self, LargeFile, SMALL};
 use crate::artifacts::log::{Cuts, MessageSet, cut};
 use crate::artifacts::{Parsed, Reader, read_text};
 use crate::bundle::{Chunk, Chunks, decode, open_text};
@@ -99,7 +99,7 @@ pub fn take(file: &FileName, content: &mut dyn Read, messages: &MessageSet) -> (
     }
     let mut contents =
         Contents { is_blank: bytes.iter().all(u8::is_ascii_whitespace), ..Contents::default() };
-    let is_small = bytes.len() <= SMALL;
+    let is_small = large::is_small(&bytes);
     if !is_small {
         let mut out = Reader::new(file, messages);
         contents.fingerprint = Fingerprint::of_start(&bytes);

@@ -5,6 +5,7 @@ mod error;
 mod ingest;
 mod input;
 mod large;
+mod loops;
 mod member;
 mod relapse;
 mod requoted;

@@ -5,9 +5,11 @@
 
 mod attributes;
 mod concern;
+mod condense;
 mod format;
 mod glued;
 mod json;
+mod likeness;
 mod pairs;
 mod reader;
 #[cfg(feature = "cli")]

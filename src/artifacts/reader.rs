@@ -35,7 +35,7 @@ pub struct Reader<'a> {
     command: Option<CommandLine>,
     /// The lines cited since the last artifact, which make up the next one.
     cited: Vec<Span>,
-    parsed: Parsed,
+    pub(super) parsed: Parsed,
 }
 
 impl<'a> Reader<'a> {

@@ -1,6 +1,7 @@
 //! Takes a file's text to its parsers, whole or a part at a time.
 
 use super::applications::{self, ApplicationSettings};
+use super::condense::Condenser;
 use super::{FORMATS, Reader, concern, gds, hearsay, host, k8s, log, registry};
 use crate::bundle::decode_line;
 use crate::sections::{self, Ending, Line, Section, Splitter};
@@ -28,12 +29,20 @@ pub fn read_text(text: &str, out: &mut Reader) {
 #[derive(Default)]
 pub struct Transcript {
     splitter: Splitter,
+    condenser: Condenser,
+    /// If the last part ended within an output, how many lines came before that output.
+    open_output: Option<u64>,
 }
 
 impl Transcript {
     /// Reads the part of the file that follows `lines_before` lines.
     pub fn read(&mut self, text: &str, lines_before: u64, ending: Ending, out: &mut Reader) {
         self.read_lines(log::lines_of_use(text, lines_before, out.messages), ending, out);
+        if let Some(line) = self.open_output.take() {
+            self.condenser.join_runs(line, &mut out.parsed);
+        }
+        self.open_output = self.splitter.open_since();
+        self.condenser.add(text, lines_before, &mut out.parsed);
     }
 
     fn read_lines(&mut self, lines: Vec<Line>, ending: Ending, out: &mut Reader) {
@@ -55,6 +64,7 @@ impl Transcript {
     /// Returns the section that the command opens, without lines.
     pub(super) fn read_excerpts<'a>(&mut self, lines: Vec<Line<'a>>, out: &mut Reader) -> Section<'a> {
         let opened = self.splitter.opened_by(&lines).unwrap_or_default();
+        self.open_output = None;
         for section in &self.split(lines, Ending::EndOfFile, out) {
             read_formats(section, out);
         }

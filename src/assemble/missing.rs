@@ -139,7 +139,7 @@ fn for_verdict(Judged { scope, evaluation, .. }: &Judged, rules: &RuleSet) -> Ve
             rule.file.severity == Severity::Error || rule.file.effect == Some(Effect::Supports)
         }
     };
-    let unchecked = rules.rules.iter().zip(&evaluation.statuses).filter(|(rule, _)| could_change(rule));
+    let unchecked = rules.rules.iter().zip(evaluation.statuses.iter()).filter(|(rule, _)| could_change(rule));
     let mut tally: Vec<(ArtifactKind, usize)> = Vec::new();
     for need in unchecked
         .filter_map(|(_, status)| if let Status::NotChecked(needs) = status { Some(needs) } else { None })

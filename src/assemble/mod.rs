@@ -5,6 +5,7 @@
 pub mod changes;
 mod collector;
 mod concerns;
+mod crowds;
 mod findings;
 mod headline;
 mod ledger;
@@ -108,7 +109,7 @@ pub fn report(site: &Site, evaluations: &[Evaluation], rules: &RuleSet, intake: 
         artifacts: intake.artifacts.iter().zip(&site.homes).map(artifact).collect(),
         problems: intake.problems.iter().map(problem).chain(unlisted).collect(),
         unrecognised: intake.unrecognised,
-        scopes: judged.par_iter().map(|judged| scopes::summary(judged, rules)).collect(),
+        scopes: scopes::summaries(&judged, rules),
         absent_nodes: Vec::new(),
         assumptions: assumptions(site, &replacements),
         replacements,
@@ -124,6 +125,7 @@ pub fn report(site: &Site, evaluations: &[Evaluation], rules: &RuleSet, intake: 
         let checks = rules.rules.iter().filter(|rule| rule.file.severity <= Severity::Warning);
         report.titles = checks.map(|rule| (rule.file.id.clone(), rule.file.title.clone())).collect();
     }
+    crowds::note(&mut report, &site.crowds);
     set_aside::note(&mut report, rules);
     report
 }

@@ -1,6 +1,7 @@
 //! Each scope's environment, what was and was not checked in it, and its benchmarks.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::Judged;
 use crate::engine::Status;
@@ -8,14 +9,36 @@ use crate::model::{Benchmark, ScopeSummary};
 use crate::rules::{RuleSet, Severity};
 use crate::source::Fact;
 
-pub(super) fn summary(judged: &Judged, rules: &RuleSet) -> ScopeSummary {
-    let Judged { scope, evaluation, counts, .. } = judged;
+/// The rules that passed, and those that were not checked with what they lacked.
+type Checks = (Arc<[String]>, Arc<BTreeMap<String, Vec<String>>>);
+
+/// Most nodes of a fleet had the same checks, and share the lists of them.
+pub(super) fn summaries(all: &[Judged], rules: &RuleSet) -> Vec<ScopeSummary> {
+    let mut known: BTreeMap<&[Status], Checks> = BTreeMap::new();
+    let mut summaries = Vec::with_capacity(all.len());
+    for judged in all {
+        let Judged { scope, evaluation, counts, .. } = judged;
+        let statuses = &evaluation.statuses[..];
+        let (passed, not_checked) = known.entry(statuses).or_insert_with(|| checks(statuses, rules)).clone();
+        summaries.push(ScopeSummary {
+            scope: scope.id.to_string(),
+            node: scope.node.as_ref().map(ToString::to_string),
+            verdict: evaluation.verdict,
+            counts: *counts,
+            was_read: scope.was_read(),
+            environment: environment(judged),
+            passed,
+            not_checked,
+            pcie: scope.stack.tree.clone(),
+        });
+    }
+    summaries
+}
+
+fn checks(statuses: &[Status], rules: &RuleSet) -> Checks {
     let (mut passed, mut not_checked) = (Vec::new(), BTreeMap::new());
-    for (rule, status) in rules
-        .rules
-        .iter()
-        .zip(&evaluation.statuses)
-        .filter(|(rule, _)| rule.file.severity <= Severity::Warning)
+    for (rule, status) in
+        rules.rules.iter().zip(statuses).filter(|(rule, _)| rule.file.severity <= Severity::Warning)
     {
         match status {
             Status::Passed => passed.push(rule.file.id.clone()),
@@ -28,17 +51,13 @@ pub(super) fn summary(judged: &Judged, rules: &RuleSet) -> ScopeSummary {
             Status::NotApplicable | Status::Fired => {}
         }
     }
-    ScopeSummary {
-        scope: scope.id.to_string(),
-        node: scope.node.as_ref().map(ToString::to_string),
-        verdict: evaluation.verdict,
-        counts: *counts,
-        was_read: scope.was_read(),
-        environment: environment(judged),
-        passed,
-        not_checked,
-        pcie: scope.stack.tree.clone(),
+    // A team's broken rule is not checked. The built-in rule with its id may have passed, but that is not the
+    // check that was asked for.
+    for id in rules.set_aside.iter().map(|aside| &aside.rule.file.id) {
+        passed.retain(|passed| passed != id);
+        not_checked.entry(id.clone()).or_default();
     }
+    (passed.into(), Arc::new(not_checked))
 }
 
 fn environment(Judged { scope, .. }: &Judged) -> Vec<(String, String)> {

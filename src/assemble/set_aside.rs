@@ -3,15 +3,10 @@
 use crate::model::{Problem, Report};
 use crate::rules::{RuleSet, SetAside};
 
-/// Lists each as not checked in every scope, gives its fault as a problem, and names all in the summary.
+/// Gives the fault of each as a problem, and names all in the summary.
 pub(super) fn note(report: &mut Report, rules: &RuleSet) {
     for SetAside { rule, fault } in &rules.set_aside {
         let id = &rule.file.id;
-        for scope in &mut report.scopes {
-            // The built-in rule with this id may have passed, but that is not the check that was asked for.
-            scope.passed.retain(|passed| passed != id);
-            scope.not_checked.entry(id.clone()).or_default();
-        }
         let instead = if rules.find(id).is_some() { "; the built-in rule ran in its place" } else { "" };
         report.problems.push(Problem {
             file: rule.file_name().into_owned(),

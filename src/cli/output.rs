@@ -1,5 +1,6 @@
 //! Writing results and errors.
 
+use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
@@ -35,13 +36,13 @@ pub fn print_error(error: &Error) {
 
 /// Writes a line to standard error.
 pub fn print_note(note: &str) {
-    let _ = writeln!(io::stderr(), "{}", show_bidi_controls(note.to_owned()));
+    let _ = writeln!(io::stderr(), "{}", show_bidi_controls(Cow::from(note)));
 }
 
 /// A reader that has closed the pipe has seen all that it wants.
 pub fn print(text: &str) -> Result<(), Error> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(show_bidi_controls(text.to_owned()).as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(show_bidi_controls(Cow::from(text)).as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(
             ErrorKind::Unwritable,
             format!("cannot write to standard output: {error}"),
@@ -56,7 +57,7 @@ pub fn emit(path: Option<&Path>, text: &str) -> Result<(), Error> {
     match path.filter(|path| *path != Path::new("-")) {
         Some(path) => {
             signals::watch();
-            staging::write_file(path, |file| file.write_all(show_bidi_controls(text.to_owned()).as_bytes()))
+            staging::write_file(path, |file| file.write_all(show_bidi_controls(Cow::from(text)).as_bytes()))
         }
         None => print(text),
     }

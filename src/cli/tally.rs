@@ -63,6 +63,6 @@ impl Tally {
                 body: test.faults.join("\n"),
             });
         }
-        junit_document(&suites)
+        junit_document(suites)
     }
 }

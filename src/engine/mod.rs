@@ -13,6 +13,7 @@ mod run;
 mod schema;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -36,7 +37,7 @@ pub struct Evaluation {
     /// In the order of the scope's paths.
     pub paths: Vec<PathVerdict>,
     /// In the order of the rules.
-    pub statuses: Vec<Status>,
+    pub statuses: Arc<[Status]>,
     pub verdict: Verdict,
     /// The clauses of the rule that was being traced.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
@@ -51,7 +52,7 @@ pub fn evaluate(
     traced: Option<&str>,
 ) -> Result<Vec<Evaluation>, Box<RuleError>> {
     let has_idle_threads = site.scopes.len() < rayon::current_num_threads();
-    let setting = run::Setting { rules, thresholds, traced, has_idle_threads };
+    let setting = run::Setting { rules, thresholds, traced, has_idle_threads, statuses: &Default::default() };
     let evaluate =
         |at: usize, on_node: &[Fired]| run::scope(&site.scopes[at], &site.ledgers[at], on_node, setting);
     let node_count = site.scopes.partition_point(|scope| !scope.is_container);

@@ -1,5 +1,8 @@
 //! Runs the rules over one scope, in two stages: those that decide the verdict, then the rest.
 
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use minijinja::value::{Serde, Value};
 use rayon::prelude::*;
 
@@ -30,6 +33,17 @@ pub struct Setting<'a> {
     pub traced: Option<&'a str>,
     /// Whether the scopes are too few to keep every thread busy, so that one scope's rules are shared out.
     pub has_idle_threads: bool,
+    /// The statuses of the scopes so far. Most nodes of a fleet have the same, and share one list.
+    pub statuses: &'a Mutex<BTreeSet<Arc<[Status]>>>,
+}
+
+impl Setting<'_> {
+    fn shared(&self, statuses: Vec<Status>) -> Arc<[Status]> {
+        let mut known = self.statuses.lock().unwrap_or_else(PoisonError::into_inner);
+        let shared = known.get(&statuses[..]).cloned().unwrap_or_else(|| statuses.into());
+        known.insert(shared.clone());
+        shared
+    }
 }
 
 /// What came of one rule.
@@ -89,7 +103,7 @@ pub fn scope(
     Ok(Evaluation {
         findings: hearing.in_proportion(run.findings, &paths),
         paths,
-        statuses: run.statuses,
+        statuses: setting.shared(run.statuses),
         verdict,
         trace,
     })

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::window::{CountedFault, Rise, Window, larger, line_of};
+use super::window::{CountedFault, Rise, Window, larger};
 use crate::artifacts::Format;
 use crate::artifacts::gds::{Direction, IoCounters, NvfsStats};
 use crate::placement::Observations;
@@ -48,7 +48,7 @@ impl Counters {
         };
         let rejected = Direction::BOTH.into_iter().flat_map(|direction| {
             standing(CountedFault::Io(direction))
-                .map(move |window| window.rise(|stats| line_of(stats, direction), |line| line.err))
+                .map(move |window| window.rise(|stats| stats.line(direction), |line| line.err))
         });
         let latest = local.current::<NvfsStats>();
         let is_counted =

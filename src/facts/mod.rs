@@ -58,4 +58,4 @@ pub use platform::NoGpu;
 pub use scope::{Scope, Weighed, pod_exec};
 pub use survey::{SiteWide, Survey};
 pub use targets::{Interest, Target};
-pub use window::{Age, CountedFault, Rise, TestPlace, Window, line_of};
+pub use window::{Age, CountedFault, Rise, TestPlace, Window};

@@ -124,11 +124,12 @@ impl Scope {
 
         let (targets, in_use): (Vec<_>, Vec<_>) = weighed.targets.into_iter().unzip();
         let disputes = [driver.loaded.map(|_| Disputed::Module), devices.present.map(|_| Disputed::Devices)];
-        let paths: Vec<PathFacts> = targets
+        let mut paths: Vec<PathFacts> = targets
             .iter()
             .zip(in_use)
             .map(|(target, in_use)| PathFacts::new(target, in_use, &disputes, &survey, &host))
             .collect();
+        paths.shrink_to_fit();
         let logged = weighed.logged.into_iter().map(|logged| {
             let about = targets::concerned_by(&logged, &targets).0;
             (logged, about)

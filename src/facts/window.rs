@@ -16,7 +16,7 @@ pub struct Window<'a> {
     reset: Option<Span>,
     pub end: Reading,
     pub age: Age,
-    /// The tests since counting began, or those that the bundle has no other place for.
+    /// The tests since its counters were last read, or those that the bundle has no other place for.
     tests: Vec<&'a GdsTest<'a>>,
     pub place_of_tests: TestPlace,
     /// Whether another reading equals its last. The tests may then have run between those two, and
@@ -77,10 +77,6 @@ impl CountedFault {
     ];
 }
 
-pub fn line_of(stats: &NvfsStats, direction: Direction) -> &Option<Seen<IoCounters>> {
-    if direction == Direction::Read { &stats.reads } else { &stats.writes }
-}
-
 impl<'a> Window<'a> {
     pub(super) fn new(start: Option<&Reading>, end: &Reading, reset: Option<&Span>) -> Window<'a> {
         let mut window = Window {
@@ -114,18 +110,23 @@ impl<'a> Window<'a> {
 
     /// The tests whose I/O in a direction the rise should hold: those since that line was last read.
     pub fn tests(&self, direction: Direction) -> Vec<&'a GdsTest<'a>> {
-        let start = self.start.as_ref().filter(|start| start.moment.file == self.end.moment.file);
-        let from = start.map_or(0, |start| match line_of(&start.stats, direction) {
-            Some(line) => line.span.line(),
-            None if self.reset.is_some() && activity(&start.stats) > 0 => 0,
-            None => start.moment.lines.0,
-        });
+        let from = self.last_read(direction);
         let tests = self
             .tests
             .iter()
             .copied()
             .filter(|test| self.place_of_tests == TestPlace::Assumed || from < test.moment.lines.0);
         tests.filter(|test| !test.successes(Some(direction)).is_empty()).collect()
+    }
+
+    /// The line of its own file after which a direction's rise happened.
+    pub(super) fn last_read(&self, direction: Direction) -> u64 {
+        let start = self.start.as_ref().filter(|start| start.moment.file == self.end.moment.file);
+        start.map_or(0, |start| match start.stats.line(direction) {
+            Some(line) => line.span.line(),
+            None if self.reset.is_some() && activity(&start.stats) > 0 => 0,
+            None => start.moment.lines.0,
+        })
     }
 
     pub fn has_tests(&self) -> bool {
@@ -178,7 +179,7 @@ impl<'a> Window<'a> {
         match fault {
             CountedFault::Io(direction) => larger(
                 [|line: &IoCounters| line.err, |line: &IoCounters| line.io_state_err]
-                    .map(|field| self.rise(|stats| line_of(stats, direction), field)),
+                    .map(|field| self.rise(|stats| stats.line(direction), field)),
             ),
             CountedFault::Batch => self.rise(|stats| &stats.batches, |line| line.err),
             CountedFault::Dma => self.rise(|stats| &stats.dma_errors, |count| Some(*count)),
@@ -194,7 +195,7 @@ impl<'a> Window<'a> {
     pub fn start_is_cut(&self, direction: Direction) -> bool {
         let Some(Reading { stats: start, .. }) = &self.start else { return false };
         let is_cut = |direction| {
-            let lines = line_of(start, direction).as_ref().zip(line_of(&self.end.stats, direction).as_ref());
+            let lines = start.line(direction).as_ref().zip(self.end.stats.line(direction).as_ref());
             lines.is_some_and(|(then, now)| {
                 then.n.is_some_and(|n| n > 0) && fields_shown(then) < fields_shown(now)
             })
@@ -202,7 +203,7 @@ impl<'a> Window<'a> {
         // `Writes` comes after `Reads`, in a file whose header a grep for either would not show.
         let ends_early = start.writes.is_none()
             && (start.batches.is_some() || start.counting.is_some() || is_cut(Direction::Read));
-        is_cut(direction) || line_of(start, direction).is_none() && ends_early && self.reset.is_none()
+        is_cut(direction) || start.line(direction).is_none() && ends_early && self.reset.is_none()
     }
 
     /// Whether the earlier reading's `Sparse Reads` line stops short of the later one's.

@@ -1,6 +1,7 @@
 //! The parts of a report that support its findings.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -28,9 +29,9 @@ pub struct ScopeSummary {
     /// Names and values, such as the kernel and the driver versions.
     pub environment: Vec<(String, String)>,
     /// The error and warning rules that were checked and did not fire.
-    pub passed: Vec<String>,
+    pub passed: Arc<[String]>,
     /// The rules that lacked input, each with the artifacts that would supply it, and a team's broken rules.
-    pub not_checked: BTreeMap<String, Vec<String>>,
+    pub not_checked: Arc<BTreeMap<String, Vec<String>>>,
     /// Its PCIe tree, a device to a row.
     pub pcie: Vec<TreeRow>,
 }

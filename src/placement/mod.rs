@@ -3,6 +3,7 @@
 //! Invariant: output from two machines or two pods never merges into one scope.
 
 mod cluster;
+mod crowd;
 mod documents;
 mod folders;
 mod lookup;
@@ -21,6 +22,7 @@ mod volumes;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use cluster::Cluster;
+pub use crowd::Crowd;
 pub use folders::{Member, stem};
 pub use names::are_lettered_hosts;
 pub use observations::{Observations, Observed, Placed, note_collection_order};
@@ -61,6 +63,8 @@ pub struct Placement<'a> {
     pub cluster: Cluster<'a>,
     /// The pods that are history and have no scope, each with the one that took its place.
     pub replaced: BTreeMap<ScopeId, ScopeId>,
+    /// The hosts of central logs that have no scope.
+    pub crowds: Vec<Crowd>,
     names: HostNames,
     /// Nodes that were meant to be collected, whether or not anything came of it, and pods that replaced others.
     expected: BTreeSet<ScopeId>,
@@ -106,15 +110,17 @@ impl<'a> Placement<'a> {
 
     fn with_homes(artifacts: &'a [Placed], cluster: Cluster<'a>, homes: placer::Homes) -> Placement<'a> {
         let placer::Homes { homes, clues, mut expected, names } = homes;
-        let mut scopes: BTreeMap<ScopeId, Observations> = BTreeMap::new();
-        for id in expected.iter().cloned().chain(cluster.scopes(&names)) {
-            scopes.entry(id).or_default();
-        }
+        let mut known = BTreeSet::from_iter(expected.iter().cloned().chain(cluster.scopes(&names)));
+        let mut scopes = BTreeMap::from_iter(known.iter().map(|id| (id.clone(), Observations::default())));
         for (placed, home) in artifacts.iter().zip(&homes) {
             if let Some(home) = home {
                 scopes.entry(home.clone()).or_default().push(placed);
             }
         }
+        let pods_nodes = scopes.keys().filter_map(|id| cluster.workload(id)?.node.as_ref());
+        known.extend(pods_nodes.map(|name| names.node(name)));
+        let crowds = crowd::find(&scopes, &known);
+        crowds.iter().flat_map(|crowd| &crowd.hosts).for_each(|id| drop(scopes.remove(id)));
         expected.extend(siblings::broken_off(&scopes));
         let replaced = replaced::find(scopes.keys(), artifacts, &homes, &cluster);
         scopes.retain(|id, _| !replaced.contains_key(id));
@@ -122,7 +128,7 @@ impl<'a> Placement<'a> {
         if scopes.is_empty() {
             scopes.insert(ScopeId::Node(None), Observations::default());
         }
-        Placement { homes, clues, cluster, replaced, names, expected, scopes }
+        Placement { homes, clues, cluster, replaced, crowds, names, expected, scopes }
     }
 
     /// Every scope, with the nodes before the containers.

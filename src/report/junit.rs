@@ -38,9 +38,13 @@ fn case(name: impl Into<String>, outcome: Option<Outcome>, message: impl Into<St
     TestCase { name: name.into(), outcome, message: message.into(), body: String::new() }
 }
 
-/// Writes suites as a whole file.
-pub fn document(suites: &Suites) -> String {
-    let context = minijinja::context! { suites => Value::from(Serde(suites)) };
+/// Writes suites as a whole file. Each becomes a value only at its turn, since a fleet has tens of thousands of tests.
+pub fn document(suites: Suites) -> String {
+    let suites = Vec::from_iter(suites.into_iter().map(|(name, cases)| (name.to_owned(), cases)));
+    let suites = Value::make_object_iterable(suites, |suites| {
+        Box::new(suites.iter().map(|suite| Value::from(Serde(suite))))
+    });
+    let context = minijinja::context! { suites };
     render_built_in(&html::environment(), "junit.xml", context)
 }
 
@@ -72,7 +76,7 @@ pub fn render(report: &Report, reasons: &[Reason]) -> String {
     if let Some(changes) = &report.changes {
         suites.insert("changes", of_changes(changes));
     }
-    document(&suites)
+    document(suites)
 }
 
 /// A test for each change, which tells of it and never fails. The gate has its own for what is worse.

@@ -310,14 +310,14 @@ fn title(verdict: Verdict, place: &str) -> String {
 fn passed(report: &Report) -> Vec<&str> {
     let fired: BTreeSet<&str> = report.findings.iter().map(|finding| &finding.rule[..]).collect();
     let passed: BTreeSet<&str> =
-        report.scopes.iter().flat_map(|scope| &scope.passed).map(String::as_str).collect();
+        report.scopes.iter().flat_map(|scope| &*scope.passed).map(String::as_str).collect();
     passed.difference(&fired).copied().collect()
 }
 
 fn not_checked(report: &Report) -> BTreeMap<&str, Vec<&str>> {
     let mut by_artifact: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for (rule, needs) in
-        report.scopes.iter().filter(|scope| scope.counts).flat_map(|scope| &scope.not_checked)
+        report.scopes.iter().filter(|scope| scope.counts).flat_map(|scope| &*scope.not_checked)
     {
         let rules = by_artifact.entry(needs.first().map_or("other", String::as_str)).or_default();
         if !rules.contains(&&rule[..]) {

@@ -32,8 +32,13 @@ impl<'a> Line<'a> {
     /// A line that was packed inside the supplied one, as in a string of JSON.
     pub fn decoded(number: u64, text: &str) -> Line<'static> {
         let text = text.trim_end_matches(['\r', '\n']).replace('\n', " ");
-        let Line { raw, text, .. } = Line::new(number, &text);
-        Line { number, raw: raw.into_owned().into(), text: text.into_owned().into(), ..Line::default() }
+        Line::new(number, &text).into_owned()
+    }
+
+    pub fn into_owned(self) -> Line<'static> {
+        let Line { number, raw, text, unterminated, writer, prefix_length } = self;
+        let (raw, text) = (raw.into_owned().into(), text.into_owned().into());
+        Line { number, raw, text, unterminated, writer, prefix_length }
     }
 
     /// Drops the first bytes of the repaired text. The quote loses them too, unless something else

@@ -48,6 +48,7 @@ pub use results::{Outcome, host_result};
 pub use sources::place_of;
 pub use split::{Ending, Splitter, split};
 pub use syslog::{SyslogPrefix, syslog_prefix};
+pub use wraps::rejoin;
 
 /// One command's output, or a stretch of text whose command is not shown.
 #[derive(Debug, Clone, Default)]
@@ -88,6 +89,18 @@ impl<'a> Section<'a> {
             lines,
             whole: false,
             exit: self.exit.clone(),
+        }
+    }
+
+    /// Its command and its place, for output of its that comes in a later part of the file.
+    fn heading(&self) -> Section<'static> {
+        let (command, place, writer) = (self.command.clone(), self.place.clone(), self.writer.clone());
+        Section {
+            command,
+            place,
+            writer,
+            prompt: self.prompt.clone().map(Line::into_owned),
+            ..Section::default()
         }
     }
 

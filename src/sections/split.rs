@@ -16,6 +16,8 @@ pub fn split(text: &str) -> Vec<Section<'_>> {
 pub enum Ending {
     /// Another command, so that the last one's output is all there.
     Command,
+    /// More of the last command's output.
+    Within,
     EndOfFile,
 }
 
@@ -23,23 +25,31 @@ pub enum Ending {
 #[derive(Default)]
 pub struct Splitter {
     session: Session,
+    /// The section within which the last part ended, without its lines, and how many lines came before it.
+    open: Option<(Section<'static>, u64)>,
 }
 
 impl Splitter {
-    /// The section that the first of these lines would open, with its place and without its lines.
+    /// The section that the first of these lines would open or go on with, with its place and without its lines.
     pub fn opened_by<'a>(&self, lines: &[Line<'a>]) -> Option<Section<'a>> {
         let mut head: Vec<Line> = lines.iter().take(MAX_OPENING_LINES).cloned().collect();
         head.iter_mut().for_each(|line| drop(hosts::strip_syslog(line)));
-        head.first()?;
         let title = titles::find(&head).get(&0).copied();
-        self.session.clone().opening(&head, title).map(|(_, section)| section)
+        let opened = head.first().and_then(|_| self.session.clone().opening(&head, title));
+        opened.map(|(_, section)| section).or_else(|| Some(self.open.clone()?.0))
     }
 
-    /// Splits the next part, which begins at a command unless it is the first.
+    /// How many lines came before the output within which the last part ended, if it did.
+    pub fn open_since(&self) -> Option<u64> {
+        self.open.as_ref().map(|(_, lines_before)| *lines_before)
+    }
+
+    /// Splits the next part, which begins at a command unless it is the first or the last one ended within an output.
     pub fn split<'a>(&mut self, mut lines: Vec<Line<'a>>, ending: Ending) -> Vec<Section<'a>> {
         let mut logged: Vec<Option<Place>> = lines.iter_mut().map(hosts::strip_syslog).collect();
         let titles = titles::find(&lines);
-        let mut starts = vec![(0, 0, Section::default())];
+        let (first, before_first) = self.open.take().unwrap_or_default();
+        let mut starts = vec![(0, 0, first)];
         let mut at = 0;
         while at < lines.len() {
             match self.session.opening(&lines[at..], titles.get(&at).copied()) {
@@ -49,6 +59,10 @@ impl Splitter {
                 }
                 None => at += 1 + manifest::rest_length(&lines[at..]),
             }
+        }
+        if let (Ending::Within, Some((start, _, last))) = (ending, starts.last()) {
+            let lines_before = if starts.len() > 1 { lines[*start].number - 1 } else { before_first };
+            self.open = Some((last.heading(), lines_before));
         }
         // A list of commands with no output anywhere is an instruction, and shows nothing.
         let mut has_output = false;

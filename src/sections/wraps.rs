@@ -48,7 +48,9 @@ fn folding_width(lines: &[Line], measure: Measure) -> Option<usize> {
         return None;
     }
     // The rest of a line that was folded with its prefix has none of its own.
-    let is_full = |line: &Line, next: &Line| measure(line) == width && measure(next) == next.raw.len();
+    let is_full = |line: &Line, next: &Line| {
+        measure(line) == width && measure(next) == next.raw.len() && next.number <= line.number + 1
+    };
     let broken = lines
         .array_windows()
         .filter(|[line, next]| is_full(line, next) && looks_broken(line, next, width))
@@ -90,9 +92,11 @@ fn opening<'a>(line: &'a Line) -> impl Iterator<Item = u8> + 'a {
 
 fn rejoin_at(width: usize, measure: Measure, lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
     let mut joined: Vec<Line> = Vec::with_capacity(lines.len());
-    let mut continues = false;
+    // The number of the line before, if it filled its row. Of a log, not every line is here.
+    let mut full = None;
     for line in lines {
-        let is_full = measure(&line) == width;
+        let continues = full.is_some_and(|number| line.number <= number + 1);
+        full = (measure(&line) == width).then_some(line.number);
         match joined.last_mut() {
             // A line that happened to fill the row may be followed by a prompt.
             Some(open)
@@ -105,7 +109,6 @@ fn rejoin_at(width: usize, measure: Measure, lines: Vec<Line<'_>>) -> Vec<Line<'
             }
             _ => joined.push(line),
         }
-        continues = is_full;
     }
     joined
 }

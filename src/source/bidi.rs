@@ -8,13 +8,14 @@ fn reorders(c: char) -> bool {
 
 /// Spells out each bidirectional control character, as in `\u202e`. That is plain text in Markdown,
 /// HTML and CSV, and in JSON it is the escape for the same character, so one spelling serves all.
-pub fn show_bidi_controls(text: String) -> String {
+pub fn show_bidi_controls<T: AsRef<str> + From<String>>(given: T) -> T {
+    let text = given.as_ref();
     if text.is_ascii() || !text.contains(reorders) {
-        return text;
+        return given;
     }
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         let _ = if reorders(c) { write!(shown, "\\u{:04x}", u32::from(c)) } else { shown.write_char(c) };
     }
-    shown
+    shown.into()
 }

@@ -11,7 +11,7 @@ use super::{attribution, sources, weigh};
 use crate::facts::{
     CountedFault, Counters, Logged, RouteInUse, Scope, SiteWide, Survey, Weighed, fleet, history, readings,
 };
-use crate::placement::{Clue, Hints, Located, Placement, ScopeId};
+use crate::placement::{Clue, Crowd, Hints, Located, Placement, ScopeId};
 use crate::rules::{Fired, RuleSet};
 use crate::source::{Span, Stage, Standing};
 
@@ -26,6 +26,8 @@ pub struct Site {
     pub clues: BTreeSet<Clue>,
     /// The pods that are history, each with the one that took its place.
     pub replaced: BTreeMap<ScopeId, ScopeId>,
+    /// The hosts of central logs that were not judged.
+    pub crowds: Vec<Crowd>,
 }
 
 impl Site {
@@ -39,7 +41,8 @@ impl Site {
             .flat_map(|scope| &mut scope.stack.benchmarks)
             .for_each(|run| run.expect(&hints.expected));
         fleet::compare(&mut scopes, hints.reference.as_deref());
-        Site { scopes, ledgers, homes: placement.homes, clues: placement.clues, replaced: placement.replaced }
+        let Placement { homes, clues, replaced, crowds, .. } = placement;
+        Site { scopes, ledgers, homes, clues, replaced, crowds }
     }
 
     /// A rule can know a failure's text and still not fire, as when the version or the storage is

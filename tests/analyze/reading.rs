@@ -1,10 +1,12 @@
 //! Nothing that is unread, cut or repeated changes a verdict.
 
 mod copies;
+mod crowds;
 mod damage;
 mod failures;
 mod hearsay;
 mod large;
+mod loops;
 mod nodes;
 
 use std::collections::BTreeSet;

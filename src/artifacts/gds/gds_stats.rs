@@ -69,6 +69,11 @@ pub struct GpuRequests {
     pub mib: Option<u64>,
 }
 
+impl GdsStats {
+    /// What its rows are found by in a large cufile.log, where each has a header of its own.
+    pub const LOGGED_WORDS: [&str; 3] = ["posix=", "STATS VERSION", ": ok = "];
+}
+
 impl Format for GdsStats {
     const INFO: &'static Info = &Info {
         name: "gds-stats",

@@ -40,6 +40,35 @@ static ROW_START: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?-u)(?:{rows}|{others}) *:|GPU index \d|Found ACS|Platform verification|====+|[A-Z]+ (?:CONFIGURATION|INFO):")).expect("the pattern is fixed")
 });
 
+impl Gdscheck {
+    /// Each row that is read holds one of these. A large cufile.log is searched for them, since the markers
+    /// are in many of its other lines.
+    pub const LOGGED_WORDS: [&str; 22] = [
+        "upported",
+        ": compat",
+        ": nvfs",
+        ": p2pdma",
+        ": c2c",
+        "version:",
+        "support OK",
+        "GPU index",
+        "Found ACS",
+        "_compat_mode",
+        "properties.",
+        " fs.",
+        " block.",
+        " profile.",
+        " execution.",
+        " miscellaneous.",
+        "--rdma",
+        "--Mellanox",
+        "--Dma",
+        "Platform",
+        "IOMMU",
+        "Version Installed",
+    ];
+}
+
 impl Format for Gdscheck {
     const INFO: &'static Info = &Info {
         name: "gdscheck",

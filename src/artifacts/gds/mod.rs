@@ -10,6 +10,7 @@ mod gdscheck;
 mod gdscheck_model;
 mod gdsio;
 mod gdsio_ending;
+mod gdsio_loop;
 mod nvfs_files;
 mod nvfs_stats;
 mod peers;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Direction;
 use crate::artifacts::tokens::{self, Counters, number, switch};
 use crate::artifacts::{Format, Info, PciAddress, Probe, Reader};
 use crate::sections::{Line, Section};
@@ -124,6 +125,11 @@ fn labelled(text: &str) -> Option<(&str, &str)> {
 }
 
 impl NvfsStats {
+    /// The counters of one direction.
+    pub fn line(&self, direction: Direction) -> &Option<Seen<IoCounters>> {
+        if direction == Direction::Read { &self.reads } else { &self.writes }
+    }
+
     fn read(&mut self, label: &str, fields: &str, line: &Line, out: &mut Reader) -> Option<()> {
         let row = Counters::of(fields);
         let get = |key| row.get(key);

@@ -18,6 +18,8 @@ const MAX_SHAPES: usize = 4096;
 /// Every process logs a report and statistics, so there is no end to them, and the latest decide.
 const MAX_ROUTINE_LINES: usize = 2000;
 const MAX_TELLING_LINES: usize = 30_000;
+/// Longer lines count as several, so that the limits hold for bytes too.
+const BYTES_PER_LINE: usize = 64;
 /// A number other than zero after one of these shows fallback or failure.
 const ADVERSE_COUNTS: [&str; 6] =
     ["posix=", "err=", "err = ", "Errors : ", "PosixBatchEnqueued: ok = ", "PosixBatchProcessed: ok = "];
@@ -35,12 +37,12 @@ struct Latest {
 
 impl Latest {
     fn push(&mut self, block: Block, limit: usize) {
-        self.lines += block.len();
+        self.lines += lines_of(&block);
         self.blocks.push_back(block);
         while self.lines > limit
             && let Some(oldest) = self.blocks.pop_front()
         {
-            self.lines -= oldest.len();
+            self.lines -= lines_of(&oldest);
             self.dropped = oldest.last().map(|(number, _)| *number);
         }
     }
@@ -152,14 +154,16 @@ impl Excerpts {
             out.problem(line, message);
         }
         if let Some(line) = self.telling.dropped {
-            out.limit(
-                line,
-                "over 50,000 lines of other output stand in a log, and only the latest were read",
-            );
+            out.limit(line, "too much other output stands in a log, and only the latest was read");
         }
         let blocks = [self.reports, self.clean_statistics, self.telling].map(|latest| latest.blocks);
         blocks.into_iter().flatten().flatten().chain(self.start).collect()
     }
+}
+
+fn lines_of(block: &Block) -> usize {
+    let bytes: usize = block.iter().map(|(_, text)| text.len()).sum();
+    block.len().max(bytes / BYTES_PER_LINE)
 }
 
 fn clipped(line: &str) -> String {

@@ -8,40 +8,13 @@ use memchr::memmem;
 use super::repeats::{self, Picked, Shapes};
 use super::{Kind, MessageSet, console};
 use crate::artifacts::Format;
+use crate::artifacts::gds::{GdsStats, Gdscheck};
 use crate::artifacts::literals::{Literals, line_at};
 use crate::artifacts::mounts::MountFailure;
 use crate::source::{LogSource, MessageClass};
 
 /// cuFile's problems are all at these levels.
 const LOUD_LEVELS: [&str; 3] = ["ERROR", "WARN", "NOTICE"];
-/// What the gdscheck report and the statistics, which cuFile also logs, are found by.
-pub(super) const REPORT_WORDS: [&str; 25] = [
-    "upported",
-    ": compat",
-    ": nvfs",
-    ": p2pdma",
-    ": c2c",
-    "version:",
-    "support OK",
-    "GPU index",
-    "Found ACS",
-    "_compat_mode",
-    "properties.",
-    " fs.",
-    " block.",
-    " profile.",
-    " execution.",
-    " miscellaneous.",
-    "--rdma",
-    "--Mellanox",
-    "--Dma",
-    "Platform",
-    "IOMMU",
-    "Version Installed",
-    "posix=",
-    "STATS VERSION",
-    ": ok = ",
-];
 /// What the results and counters that a service wrote to syslog are found by.
 const RESULT_WORDS: [&str; 3] = ["IoType:", "io_state_err", "posix="];
 const DRIVER_WORDS: [&str; 8] = ["[pid=", "nvidia", "nvfs ", "NVRM", "cufi", "DMAR", "iommu", "Lustre"];
@@ -61,6 +34,11 @@ pub(super) struct Gates {
     of_reports: OnceLock<Search>,
     of_others: OnceLock<Search>,
     pub(super) shapes: Shapes,
+}
+
+/// What the gdscheck report and the statistics, which cuFile also logs, are found by.
+pub(super) fn report_words<'a>() -> impl Iterator<Item = &'a str> {
+    Gdscheck::LOGGED_WORDS.into_iter().chain(GdsStats::LOGGED_WORDS)
 }
 
 /// What a service's line in syslog is kept for the formats' parsers by: a result, a counter, or a mount that failed.
@@ -107,7 +85,7 @@ pub(super) fn lines_in(bytes: &[u8], kind: Kind, messages: &MessageSet) -> Vec<R
     // The reports' words are common, and slow to search for. A process logs its reports as it starts or ends,
     // at INFO or among lines at that level, and most of a large log is far from any such line.
     if bytes.len() < SHORT_STRETCH || memmem::find(bytes, b"INFO ").is_some() {
-        lines.extend(of_reports.get_or_init(|| Search::new(REPORT_WORDS)).lines_in(bytes));
+        lines.extend(of_reports.get_or_init(|| Search::new(report_words())).lines_in(bytes));
         lines.sort_by_key(|line| line.start);
         lines.dedup();
     }

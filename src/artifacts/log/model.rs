@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 
 use super::{Known, Level};
-use crate::artifacts::{Format, Info, Probe};
+use crate::artifacts::{Artifact, Format, Info, Probe};
 use crate::source::{MessageId, RuleText, Seen, Span, Timestamp};
 
 #[derive(Debug, Clone, Serialize)]
@@ -58,6 +58,19 @@ impl Captures {
     pub fn iter(&self) -> impl Iterator<Item = (&String, &String)> + Clone {
         self.0.iter().map(|(name, value)| (name, value))
     }
+
+    /// The values, with each file's path cut to at most `depth` folders.
+    pub fn up_to_folder(&self, depth: usize) -> impl Iterator<Item = &str> {
+        self.iter().map(move |(_, value)| coarsened(value, Some(depth)))
+    }
+}
+
+/// A captured path without its file name and with at most `depth` folders. Other captures, and
+/// all when there is no depth, stay whole.
+pub(super) fn coarsened(capture: &str, depth: Option<usize>) -> &str {
+    let is_file = capture.starts_with('/') && !capture.starts_with("/dev/");
+    let end = depth.filter(|_| is_file).and_then(|depth| capture.match_indices('/').take(depth + 1).last());
+    end.map_or(capture, |(end, _)| &capture[..end])
 }
 
 impl FromIterator<(String, String)> for Captures {
@@ -71,6 +84,16 @@ impl FromIterator<(String, String)> for Captures {
 impl Serialize for Captures {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())
+    }
+}
+
+impl Log {
+    /// The log that an artifact is, of whichever kind.
+    pub fn of(artifact: &Artifact) -> Option<&Log> {
+        (artifact.model().map(|CufileLog(log)| log))
+            .or_else(|| artifact.model().map(|GdscheckLog(log)| log))
+            .or_else(|| artifact.model().map(|KernelLog(log)| log))
+            .or_else(|| artifact.model().map(|ConsoleLog(log)| log))
     }
 }
 

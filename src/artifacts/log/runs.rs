@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::known::FIRST_MESSAGE;
+use super::model::coarsened;
 use super::{Captures, Entry, Hits, Known, Level, Log, Run};
 use crate::source::{FileName, MessageId, RuleText, Seen, Span, Timestamp};
 
@@ -122,7 +123,7 @@ impl Runs {
         self.current = self.open.len();
         self.by_pid.extend(entry.pid.map(|pid| (pid, self.current)));
         let run = Run { pid: entry.pid, first_line: line, boot, ..Run::default() };
-        self.open.push(OpenRun { run, ..OpenRun::default() });
+        push_sparing(&mut self.open, OpenRun { run, ..OpenRun::default() });
     }
 
     /// Counts a hit in the run that was entered last.
@@ -157,8 +158,22 @@ impl Runs {
             first,
             time,
         };
-        open.tallies.push(Tally { hits, last: (0, String::new()) });
+        push_sparing(&mut open.tallies, Tally { hits, last: (0, String::new()) });
         self.tallies += 1;
+    }
+
+    /// How many runs and tallies it keeps.
+    pub fn size(&self) -> usize {
+        self.open.len() + self.tallies
+    }
+
+    /// Merges the older half of the runs, unless there are only two.
+    pub fn merge_older(&mut self) {
+        if self.open.len() > 2 {
+            self.merge_oldest();
+            self.open.shrink_to_fit();
+            self.current = self.open.len() - 1;
+        }
     }
 
     fn merge_oldest(&mut self) {
@@ -273,18 +288,18 @@ fn is_same(a: &str, b: &str) -> bool {
     if a.is_empty() { b.is_empty() } else { a == b }
 }
 
+/// `push` takes room for four at once. Most hosts of a central log have one run, with one message.
+fn push_sparing<T>(items: &mut Vec<T>, item: T) {
+    if items.len() < 2 {
+        items.reserve_exact(1);
+    }
+    items.push(item);
+}
+
 /// Some items with no room to spare. Collecting would keep that of the larger items they were made from,
 /// and a bundle can have a log for each of thousands of processes.
 fn fitted<T>(items: impl ExactSizeIterator<Item = T>) -> Vec<T> {
     let mut fitted = Vec::with_capacity(items.len());
     fitted.extend(items);
     fitted
-}
-
-/// A captured path without its file name and with at most `depth` folders. Other captures, and
-/// all when there is no depth, stay whole.
-fn coarsened(capture: &str, depth: Option<usize>) -> &str {
-    let is_file = capture.starts_with('/') && !capture.starts_with("/dev/");
-    let end = depth.filter(|_| is_file).and_then(|depth| capture.match_indices('/').take(depth + 1).last());
-    end.map_or(capture, |(end, _)| &capture[..end])
 }

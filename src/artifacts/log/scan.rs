@@ -113,7 +113,37 @@ impl<'a> Scanner<'a> {
         hits
     }
 
-    pub fn record<'l>(&mut self, entry: &Entry, line: u64, raw: &'l str, hits: Vec<Hit<'l>>) {
+    /// Records a line, which may have been wrapped between words or inside one. If joining some of the
+    /// `following` lines completes a message, they are its rest. Returns how many were.
+    pub fn record_rejoined<'l>(
+        &mut self,
+        entry: &Entry<'l>,
+        (line, raw): (u64, &'l str),
+        hits: Vec<Hit<'l>>,
+        following: impl Iterator<Item = Entry<'l>>,
+    ) -> usize {
+        let is_rest = |next: &Entry| next.source.is_none() && !next.message.is_empty();
+        let most = if entry.source.is_some() { MAX_WRAPPED } else { 0 };
+        let rest: Vec<&str> = following.take(most).take_while(is_rest).map(|next| next.message).collect();
+        let joins = (1..=rest.len()).flat_map(|count| {
+            [" ", ""].map(|glue| (count, format!("{}{glue}{}", entry.message, rest[..count].join(glue))))
+        });
+        let joins: Vec<(usize, String)> = joins.collect();
+        let completed = joins.iter().find_map(|(count, message)| {
+            let joined = self.hits(&Entry { message, ..*entry }, line, raw);
+            let spans_break = |hit: &Hit| {
+                hits.iter().all(|item| item.message != hit.message)
+                    && (entry.message.len() < 20
+                        || !rest[..*count].iter().any(|next| next.contains(&hit.text[..])))
+            };
+            joined.iter().any(spans_break).then_some((*count, joined))
+        });
+        let (count, hits) = completed.unwrap_or((0, hits));
+        self.record(entry, line, raw, hits);
+        count
+    }
+
+    fn record<'l>(&mut self, entry: &Entry, line: u64, raw: &'l str, hits: Vec<Hit<'l>>) {
         let mut hits = self.settled(entry, line, raw, hits);
         hits.retain(|hit| self.messages.spec(hit.message).class() != Some(MessageClass::Harmless));
         let declared = hits.first().map(|hit| self.messages.spec(hit.message).from);
@@ -127,6 +157,16 @@ impl<'a> Scanner<'a> {
         for hit in hits {
             runs.record(hit, entry.time, &self.file);
         }
+    }
+
+    /// How many runs and tallies it keeps.
+    pub fn size(&self) -> usize {
+        self.cufile.size() + self.kernel.size() + self.console.size()
+    }
+
+    /// Merges the older half of the runs of each log.
+    pub fn merge_older_runs(&mut self) {
+        [&mut self.cufile, &mut self.kernel, &mut self.console].into_iter().for_each(Runs::merge_older);
     }
 
     pub fn finish(self, section: &Section, out: &mut Reader) {
@@ -190,31 +230,7 @@ pub fn read_section(section: &Section, out: &mut Reader) {
         if entry.source.is_none() && (is_idle() || wrapped::is_in_sentence(lines, at - 1)) {
             continue;
         }
-        let is_rest = |next: &&Entry| next.source.is_none() && !next.message.is_empty();
-        let rest: Vec<&str> =
-            entries[at..].iter().take(MAX_WRAPPED).take_while(is_rest).map(|next| next.message).collect();
-        if entry.source.is_none() || rest.is_empty() {
-            scanner.record(entry, line.number, &line.raw, hits);
-            continue;
-        }
-        // The line may have been wrapped, between words or inside one. If joining the next
-        // lines completes a message, they are its continuation.
-        let joins = (1..=rest.len()).flat_map(|count| {
-            [" ", ""].map(|glue| (count, format!("{}{glue}{}", entry.message, rest[..count].join(glue))))
-        });
-        let joins: Vec<(usize, String)> = joins.collect();
-        let completed = joins.iter().find_map(|(count, message)| {
-            let joined = scanner.hits(&Entry { message, ..*entry }, line.number, &line.raw);
-            let spans_break = |hit: &Hit| {
-                hits.iter().all(|item| item.message != hit.message)
-                    && (entry.message.len() < 20
-                        || !rest[..*count].iter().any(|next| next.contains(&hit.text[..])))
-            };
-            joined.iter().any(spans_break).then_some((*count, joined))
-        });
-        let (count, hits) = completed.unwrap_or((0, hits));
-        scanner.record(entry, line.number, &line.raw, hits);
-        at += count;
+        at += scanner.record_rejoined(entry, (line.number, &line.raw), hits, entries[at..].iter().copied());
     }
     scanner.finish(section, out);
 }

@@ -2,31 +2,26 @@
 //!
 //! Each stretch is searched for some literals, and only the lines that hold one are parsed.
 
-use std::collections::BTreeMap;
-
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memrchr};
 
 use super::Entry;
 use super::excerpts::Excerpts;
-use super::gate::{self, REPORT_WORDS};
+use super::gate;
+use super::picks::{Pick, Picks};
 use super::repeats::Picked;
-use super::scan::Scanner;
+use super::scanners::Scanners;
 use super::stretch::{Kind, Stretch};
 use crate::artifacts::hearsay::{self, Passage};
 use crate::artifacts::{Reader, Transcript};
-use crate::bundle::decode_line;
-use crate::sections::{self, Line, Place, Section, Writer, leading_host, peel_alone, place_of};
+use crate::sections::{self, Line, Place, Section, leading_host, place_of};
 use crate::source::LogSource;
-
-const MAX_HOSTS: usize = 4096;
-
-/// The host and the writer that a line names.
-type Source = (Option<String>, Option<Writer>);
 
 pub struct Stream<'a> {
     /// Whether any line has been scanned that is not cuFile's, and any that is.
     has_begun: [bool; 2],
-    scanners: BTreeMap<Source, Scanner<'a>>,
+    is_in_plain_text: bool,
+    picks: Picks,
+    scanners: Scanners<'a>,
     excerpts: Excerpts,
     hearsay: Vec<Passage>,
     lines_before: u64,
@@ -36,8 +31,15 @@ impl<'a> Stream<'a> {
     /// A stream that starts after `lines_before` lines. All lines without a time stamp are kept
     /// for the parsers through line `keep_through`, and `hearsay` is passed over.
     pub fn new(lines_before: u64, keep_through: u64, hearsay: Vec<Passage>) -> Stream<'a> {
-        let excerpts = Excerpts::new(keep_through);
-        Stream { has_begun: [false; 2], scanners: BTreeMap::new(), excerpts, hearsay, lines_before }
+        Stream {
+            has_begun: [false; 2],
+            is_in_plain_text: false,
+            picks: Picks::default(),
+            scanners: Scanners::default(),
+            excerpts: Excerpts::new(keep_through),
+            hearsay,
+            lines_before,
+        }
     }
 
     /// Scans the next lines.
@@ -45,7 +47,7 @@ impl<'a> Stream<'a> {
         let Stretch { kind, bytes, lines, .. } = stretch;
         let (first, last) = (self.lines_before + 1, self.lines_before + lines);
         if kind != Kind::Opening {
-            self.scan(stretch, out);
+            self.pick(stretch, out);
         }
         if matches!(kind, Kind::Plain | Kind::Opening) {
             self.excerpts.add_plain(first, bytes, out);
@@ -56,42 +58,47 @@ impl<'a> Stream<'a> {
         self.lines_before = last;
     }
 
-    fn scan(&mut self, Stretch { kind, bytes, picked, .. }: Stretch, out: &Reader<'a>) {
+    fn pick(&mut self, Stretch { kind, bytes, picked, lines }: Stretch, out: &Reader<'a>) {
+        // The last line that was picked may go on in plain text.
+        if kind != Kind::Plain || self.is_in_plain_text {
+            self.picks.take_batch().into_iter().for_each(|batch| self.scan(&batch, out));
+        }
+        self.is_in_plain_text = kind == Kind::Plain;
         let is_first = !std::mem::replace(&mut self.has_begun[usize::from(kind == Kind::Cufile)], true);
-        let mut lines = picked.unwrap_or_else(|| gate::picked_in(bytes, kind, out.messages));
+        let mut picked = picked.unwrap_or_else(|| gate::picked_in(bytes, kind, out.messages));
         // The first line is read in any case, so that a log with no hit is still seen as a log.
-        if is_first && lines.first().is_none_or(|line| line.place.start > 0) {
+        if is_first && picked.first().is_none_or(|line| line.place.start > 0) {
             let place = 0..memchr(b'\n', bytes).map_or(bytes.len(), |feed| feed + 1);
-            lines.insert(0, Picked { place, count: 1 });
+            picked.insert(0, Picked { place, count: 1 });
         }
-        let (mut done, mut number) = (0, self.lines_before);
-        for Picked { place, count } in lines {
-            number += 1 + memchr_iter(b'\n', &bytes[done..place.start]).count() as u64;
-            done = place.end;
-            self.read_line(kind, Line::new(number, decode_line(&bytes[place]).trim_end()), count, out);
-        }
+        let first = self.lines_before + 1;
+        self.picks.add(kind, bytes, first..first + lines, picked);
     }
 
-    /// Reads a line that stands for `count` like it.
-    fn read_line(&mut self, kind: Kind, mut line: Line, count: u64, out: &Reader<'a>) {
-        peel_alone(&mut line);
-        let (number, raw) = (line.number, &*line.raw);
+    fn scan(&mut self, batch: &Picks, out: &Reader<'a>) {
+        let lines = batch.repaired();
+        let mut at = 0;
+        while let Some((pick, line)) = lines.get(at) {
+            at += 1 + self.read_line(*pick, line, &lines[at + 1..], out);
+        }
+        self.scanners.review(self.lines_before);
+    }
+
+    /// Reads one line. Returns how many of the `later` ones were the rest of it.
+    fn read_line(&mut self, pick: Pick, line: &Line, later: &[(Pick, Line)], out: &Reader<'a>) -> usize {
+        let (number, raw, text) = (line.number, line.raw.trim_end(), line.text.trim_end());
         if hearsay::covers(&self.hearsay, number) || hearsay::is_quote(raw) {
-            return;
+            return 0;
         }
         let (host, text) =
-            leading_host(raw).map_or((None, raw), |(host, text)| (Some(host.to_owned()), text));
-        let mut source = (host, line.writer.clone());
-        if self.scanners.len() >= MAX_HOSTS && !self.scanners.contains_key(&source) {
-            source = (None, None);
-        }
-        let scanner = self.scanners.entry(source).or_insert_with(|| Scanner::new(out.file(), out.messages));
+            leading_host(text).map_or((None, text), |(host, text)| (Some(host.to_owned()), text));
+        let (scanner, quota) = self.scanners.of((host, line.writer.clone()), out);
         let entry = Entry::parse(text);
         let mut hits = scanner.hits(&entry, number, raw);
-        hits.iter_mut().for_each(|hit| hit.count = count);
-        let is_of_format = || match (kind, entry.source) {
+        hits.iter_mut().for_each(|hit| hit.count = pick.count);
+        let is_of_format = || match (pick.kind, entry.source) {
             (Kind::Cufile, _) | (_, Some(LogSource::Cufile)) => {
-                REPORT_WORDS.iter().any(|word| raw.contains(word))
+                gate::report_words().any(|word| raw.contains(word))
             }
             (Kind::Stamped, None) => gate::service_words().any(|word| raw.contains(word)),
             _ => false,
@@ -99,17 +106,26 @@ impl<'a> Stream<'a> {
         if hits.is_empty() && is_of_format() {
             self.excerpts.add_logged(number, &line.with_writer(raw));
         }
-        scanner.record(&entry, number, raw, hits);
+        if !quota.admits(&hits) {
+            return 0;
+        }
+        let following = later.iter().zip(number + 1..).map_while(|((pick, next), expected)| {
+            let is_next = pick.kind == Kind::Plain && next.number == expected;
+            is_next.then(|| Entry::parse(next.text.trim_end()))
+        });
+        scanner.record_rejoined(&entry, (number, raw), hits, following)
     }
 
     /// Emits the logs and all else that was found, in the place of the command that printed them.
-    pub fn finish(self, transcript: &mut Transcript, out: &mut Reader<'a>) {
+    pub fn finish(mut self, transcript: &mut Transcript, out: &mut Reader<'a>) {
+        let rest = std::mem::take(&mut self.picks);
+        self.scan(&rest, out);
         let kept = self.excerpts.finish(out);
         hearsay::note(&self.hearsay, out);
         let kept = kept.iter().filter(|(number, _)| !hearsay::covers(&self.hearsay, **number));
         let lines = sections::numbered_lines(kept.map(|(number, text)| (*number, &text[..])));
         let section = transcript.read_excerpts(lines, out);
-        for ((host, writer), scanner) in self.scanners {
+        for ((host, writer), scanner) in self.scanners.finish(out) {
             // What a pod logs names the host that it runs on, and is still the pod's.
             let host = host.filter(|_| !matches!(section.place, Some(Place::Pod(_))));
             let place = place_of(writer.as_ref(), host.map(Place::Host).or(section.place.clone()));

@@ -12,6 +12,8 @@ use crate::sections;
 const MAX_CLOCK_OFFSET: usize = 24;
 /// cuFile's header is known by its pid, so a host's label or a file's name may stand before it.
 const MAX_HEADER_OFFSET: usize = 64;
+/// A stretch is held or streamed whole, and a chunk of short lines can have hundreds of thousands.
+const MAX_PLAIN_LINES: u64 = 8192;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -96,7 +98,7 @@ pub fn cut(chunk: &[u8]) -> Cuts {
         };
         in_opening = in_opening.saturating_sub(1);
         match found.last_mut() {
-            Some(open) if open.kind == kind && (kind != Kind::Opening || continues_opening) => {
+            Some(open) if open.kind == kind && has_room(open, continues_opening) => {
                 (open.place.end, open.lines) = (end, open.lines + 1)
             }
             _ => found.push(Cut { kind, place: line_start..end, lines: 1, picked: None }),
@@ -104,6 +106,15 @@ pub fn cut(chunk: &[u8]) -> Cuts {
         line_start = end;
     }
     Cuts(found)
+}
+
+/// Whether a stretch takes a further line of its kind.
+fn has_room(open: &Cut, continues_opening: bool) -> bool {
+    match open.kind {
+        Kind::Opening => continues_opening,
+        Kind::Plain => open.lines < MAX_PLAIN_LINES,
+        Kind::Cufile | Kind::Stamped => true,
+    }
 }
 
 /// Whether a line is of the same log as an earlier one, going by the date and the hour that it starts with.

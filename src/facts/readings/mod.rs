@@ -16,7 +16,7 @@ use loose::{across_files, named_pairs};
 use super::gds_tests::GdsTest;
 use super::moment::{Moment, Timing};
 use super::window::{Age, TestPlace, Window};
-use crate::artifacts::gds::NvfsStats;
+use crate::artifacts::gds::{Direction, NvfsStats};
 use crate::artifacts::host::{Action, Change};
 use crate::placement::{Observations, Observed};
 
@@ -207,17 +207,21 @@ impl<'a> InFile<'a> {
                     .with_tests(tests.to_vec(), TestPlace::Assumed),
             ];
         }
+        let mut in_order = self.tests.clone();
+        in_order.sort_by_key(|test| test.moment.lines.0);
         let (mut windows, mut start, mut reset) = (Vec::new(), None::<Reading>, None);
         for end in &self.readings {
             let from = start.as_ref().map_or(0, |start| start.moment.lines.0);
             if let Some(action) = self.last_action(Change::CountersReset, from, end) {
                 (start, reset) = (None, Some(&action.change.span));
             }
-            let counted_from = self.counted_from(end);
-            let tests = self.tests.iter().copied().filter(|test| {
-                counted_from < test.moment.lines.0 && test.moment.lines.1 < end.moment.lines.0
-            });
-            let window = Window::new(start.as_ref(), end, reset).with_tests(
+            let window = Window::new(start.as_ref(), end, reset);
+            let [writes, reads] = Direction::BOTH.map(|direction| window.last_read(direction));
+            let from = writes.min(reads).max(self.counted_from(end));
+            let later = &in_order[in_order.partition_point(|test| test.moment.lines.0 <= from)..];
+            let begun = later.iter().copied().take_while(|test| test.moment.lines.0 < end.moment.lines.0);
+            let tests = begun.filter(|test| test.moment.lines.1 < end.moment.lines.0);
+            let window = window.with_tests(
                 tests.collect(),
                 if is_session { TestPlace::InSession } else { TestPlace::Between },
             );

@@ -23,7 +23,7 @@ pub use streamed::{Unwrapper, after_prefixes};
 const MAX_LAYERS: usize = 6;
 
 /// Who wrote a line, where the lines of several may be mixed.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Writer {
     /// `NAME/CONTAINER`, from `kubectl logs --prefix`.
     Pod(Arc<str>),

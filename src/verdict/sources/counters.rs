@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::accounts_for;
 use crate::artifacts::gds::{Direction, GdsioResult};
 use crate::facts::targets::holder_of;
-use crate::facts::{Age, CountedFault, GdsTest, Order, Rise, Survey, TestPlace, Window, line_of, stack};
+use crate::facts::{Age, CountedFault, GdsTest, Order, Rise, Survey, TestPlace, Window, stack};
 use crate::source::{Fact, Route};
 use crate::verdict::evidence::{Basis, Evidence, Flaw, Shows, Source};
 
@@ -66,16 +66,15 @@ fn measuring(evidence: Evidence, window: &Window, tests: &[&GdsTest]) -> Evidenc
 /// What the `ok` counts show in one direction: one piece of evidence for each target that was
 /// tested, or one for I/O that no test accounts for.
 fn traffic(survey: &Survey, window: &Window, direction: Direction) -> Vec<Evidence> {
-    let (Some(line), Some(ok)) = (
-        line_of(&window.end.stats, direction),
-        window.rise(|stats| line_of(stats, direction), |line| line.ok),
-    ) else {
+    let (Some(line), Some(ok)) =
+        (window.end.stats.line(direction), window.rise(|stats| stats.line(direction), |line| line.ok))
+    else {
         return Vec::new();
     };
     let requests = ok.value().map_or(0, |rise| rise.count);
     let mut rise = of_rise(window, Shows::Direct, Some(direction), &ok);
     (rise.route, rise.counts.direct) = (Some(Route::Nvfs), Some(requests));
-    rise.counts.mib = count(window.rise(|stats| line_of(stats, direction), |line| line.mib));
+    rise.counts.mib = count(window.rise(|stats| stats.line(direction), |line| line.mib));
     if window.start_is_cut(direction) {
         rise.flaw = Some(Flaw::CutReading);
     } else if direction == Direction::Read

@@ -3,7 +3,7 @@
 use gdsdoctor::Verdict;
 
 use super::{FALLBACK, artifacts, has_problem, proof, values};
-use crate::support::{TCP_MOUNT, analyze, analyze_files};
+use crate::support::{TCP_MOUNT, analyze, analyze_files, conclusions, logged, nfs_mount, verdict_of};
 
 const ROUTINE: &str = " 02-04-2026 09:41:30:7 [pid=977 tid=977] DEBUG  cufio:471 cuFileRead invoked\n";
 
@@ -110,4 +110,39 @@ fn a_streamed_journal_keeps_its_boot() {
     let journal = megabytes("Apr  2 09:41:30 elm-03 kernel: eth0: renamed from veth1\n");
     let logs = artifacts(&format!("$ journalctl -k -b -1\n{journal}"), "kernel-log");
     assert_eq!(logs[0]["model"]["earlier_boot"], true);
+}
+
+#[test]
+fn a_wrapped_message_is_rejoined_in_a_streamed_log() {
+    for (at, rest) in [("not supported or", "not\nsupported or"), ("Register GDS", "Regis\nter GDS")] {
+        let wrapped = FALLBACK.replace(at, rest);
+        let [small, large] =
+            [ROUTINE.to_owned(), megabytes(ROUTINE)].map(|log| analyze(format!("{log}{wrapped}{log}")));
+        assert!(large.findings.iter().any(|finding| finding.rule == "file-fell-back"), "{wrapped}");
+        assert_eq!(conclusions(&large), conclusions(&small));
+    }
+}
+
+#[test]
+fn a_streamed_log_that_was_folded_at_a_column_names_whole_files() {
+    let fold = |line: &str| {
+        let rows = line.trim_end().as_bytes().chunks(76).map(|row| String::from_utf8_lossy(row) + "\n");
+        rows.collect::<String>()
+    };
+    let refusal = "cuFileHandleRegister error: GPUDirect Storage not supported on current file filename";
+    let refusal = logged("09:41:31", 977, "ERROR", &format!("{refusal} :/mnt/research/second/part.bin"));
+    let log = megabytes(&fold(&ROUTINE.replace("invoked", "invoked for descriptor 17"))) + &fold(&refusal);
+    let mounts = nfs_mount("/mnt/research/first", "rdma") + &nfs_mount("/mnt/research/second", "rdma");
+    let report = analyze_files(&[("mounts", &mounts), ("cufile.log", &log)]);
+    assert_eq!(verdict_of(&report, "/mnt/research/second"), Verdict::Blocked);
+    assert_ne!(verdict_of(&report, "/mnt/research/first"), Verdict::Blocked);
+}
+
+#[test]
+fn each_row_of_gdscheck_is_found_in_a_streamed_log() {
+    let rows = include_str!("../../formats/gdscheck.txt").lines().filter(|row| !row.contains("gdscheck"));
+    let report: String = rows.map(|row| logged("09:41:30", 977, "INFO", row)).collect();
+    let (small, log) = (values(&report, "gdscheck"), megabytes(ROUTINE));
+    assert_eq!(small.len(), 1);
+    assert_eq!(values(&format!("{log}{report}{log}"), "gdscheck"), small);
 }

@@ -1,0 +1,54 @@
+//! Joins the parts of a long loop of gdsio, and sums its older results.
+
+use std::collections::BTreeMap;
+
+use super::{Gdsio, GdsioResult};
+use crate::source::Seen;
+
+/// As many results stay as a report lists benchmarks.
+const LATEST_RESULTS: usize = 256;
+
+impl Gdsio {
+    /// This run, with what the same command went on to print.
+    pub fn followed_by(self, rest: &Gdsio) -> Gdsio {
+        let mut run = self;
+        run.failure = run.failure.or_else(|| rest.failure.clone());
+        run.timed_out = run.timed_out.or_else(|| rest.timed_out.clone());
+        run.uses_cufile = run.uses_cufile.into_iter().chain(rest.uses_cufile).min();
+        let further = rest.targets.iter().filter(|new| run.targets.iter().all(|old| old.value != new.value));
+        run.targets.append(&mut further.cloned().collect());
+        run.results.extend(rest.results.iter().cloned());
+        if run.results.len() > 2 * LATEST_RESULTS {
+            let latest = run.results.split_off(run.results.len() - LATEST_RESULTS);
+            run.results = summed(run.results).into_iter().chain(latest).collect();
+        }
+        run
+    }
+}
+
+/// Two results for each kind: the smallest, and one for all the others together. The counters are held against
+/// the total and against the smallest, so they come to the same as for every result.
+fn summed(results: Vec<Seen<GdsioResult>>) -> Vec<Seen<GdsioResult>> {
+    let mut kinds: BTreeMap<_, Vec<Seen<GdsioResult>>> = BTreeMap::new();
+    for result in results {
+        let shown = [result.done_kib, result.ops].map(|count| count.map(|count| count > 0));
+        kinds.entry((result.direction, result.transfer, result.io_kib, shown)).or_default().push(result);
+    }
+    let mut kept = Vec::new();
+    for mut alike in kinds.into_values() {
+        alike.sort_by_key(|result| (result.done_kib, result.ops));
+        let mut alike = alike.into_iter();
+        kept.extend(alike.next());
+        kept.extend(alike.reduce(sum));
+    }
+    kept.sort_by_key(|result| result.span.line());
+    kept
+}
+
+/// A result for the I/O of two, at the line of the later. It has no rate, and so is no benchmark.
+fn sum(a: Seen<GdsioResult>, b: Seen<GdsioResult>) -> Seen<GdsioResult> {
+    let add = |a: Option<u64>, b: Option<u64>| Some(a?.saturating_add(b?));
+    let (done_kib, ops) = (add(a.done_kib, b.done_kib), add(a.ops, b.ops));
+    let value = GdsioResult { done_kib, ops, gib_per_second: None, seconds: None, ..a.value };
+    Seen { value, span: a.span.max(b.span) }
+}

@@ -1,0 +1,120 @@
+//! A loop's output is read in parts and its repeats are dropped, and the verdict is that of all of it.
+
+use gdsdoctor::{Report, Verdict};
+
+use super::{RDMA_MOUNT, RESULT, has_problem, reads};
+use crate::support::{analyze, analyze_files, logged, nfs_mount, verdict_of};
+
+const PROMPT: &str = "root@elm-03:~#";
+const TEST: &str = "gdsio -f /sets/t -d 0 -w 4 -s 256M -i 1M -x 0 -I 0";
+/// So many results come to more than two parts of a file.
+const RUNS: u64 = 12_000;
+
+fn set_up() -> String {
+    format!("{PROMPT} mount -t nfs\n{RDMA_MOUNT}{PROMPT} gdscheck -p | grep NFS\n NFS : Supported\n")
+}
+
+fn reading(count: u64) -> String {
+    format!("{PROMPT} grep Reads /proc/driver/nvidia-fs/stats\n{}", reads(count))
+}
+
+fn count(report: &Report, kind: &str) -> usize {
+    report.artifacts.iter().filter(|artifact| artifact.kind == kind).count()
+}
+
+#[test]
+fn the_counters_are_held_against_every_result_of_a_loop() {
+    let one_command = format!("{PROMPT} {TEST}\n{}", RESULT.repeat(RUNS as usize));
+    let many_commands = format!("{PROMPT} {TEST}\n{RESULT}").repeat(RUNS as usize);
+    for (tests, most) in [(one_command, 1), (many_commands, 17)] {
+        let report = |counted: u64| analyze(set_up() + &reading(0) + &tests + &reading(256 * counted));
+        let whole = report(RUNS);
+        assert_eq!((whole.summary.verdict, count(&whole, "gdsio")), (Verdict::Proven, most));
+        assert!(!whole.summary.partial);
+        assert_ne!(report(RUNS - 1).summary.verdict, Verdict::Proven);
+    }
+}
+
+#[test]
+fn a_failure_in_the_middle_of_a_loop_voids_its_results() {
+    let half = RESULT.repeat(RUNS as usize / 2);
+    let tests = format!("{PROMPT} {TEST}\n{half}io failed of type 0 size is 1048576\n{half}");
+    let report = analyze(set_up() + &reading(0) + &tests + &reading(256 * RUNS));
+    assert_ne!(report.summary.verdict, Verdict::Proven);
+    assert!(
+        report
+            .findings
+            .iter()
+            .flat_map(|found| &found.evidence)
+            .any(|line| line.text.starts_with("io failed"))
+    );
+}
+
+#[test]
+fn of_a_watch_of_the_counters_the_ends_and_the_first_errors_stay() {
+    let line = |n: u64| reads(n).replacen("err=0", if n > 20_000 { "err=3" } else { "err=0" }, 1);
+    let watch: String = (1..40_000).map(line).collect();
+    let report = analyze(format!("{}{PROMPT} ./watch.sh\n{watch}", set_up()));
+    assert!(count(&report, "nvidia-fs-stats") < 100 && has_problem(&report, "output repeats"));
+    // Five lines stand before the first reading.
+    let is_kept = |n: u64| report.artifacts.iter().any(|artifact| artifact.first_line == n + 5);
+    assert_eq!(
+        [1, 10_000, 20_000, 20_001, 30_000, 39_999].map(is_kept),
+        [true, false, true, true, false, true]
+    );
+}
+
+#[test]
+fn the_last_turn_of_a_soak_test_decides() {
+    let report = |flat_turn: u64| {
+        let turn =
+            |n: u64| format!("{PROMPT} {TEST}\n{RESULT}{}", reading(256 * (n - u64::from(n >= flat_turn))));
+        analyze(set_up() + &reading(0) + &(1..=4000).map(turn).collect::<String>())
+    };
+    let recovered = report(2000);
+    assert_eq!((recovered.summary.verdict, count(&recovered, "gdsio")), (Verdict::Proven, 17));
+    assert_eq!(report(4000).summary.verdict, Verdict::Blocked);
+}
+
+#[test]
+fn writes_are_not_dropped_between_readings_of_the_reads_alone() {
+    let write = format!("{PROMPT} {}\n{}", TEST.replace("-I 0", "-I 1"), RESULT.replace("READ", "WRITE"));
+    let writes = |count| reading(count).replace("Reads", "Writes");
+    let turns: String = (0..2600).map(|_| format!("{write}{}", reading(0))).collect();
+    let report = analyze(set_up() + &writes(0) + &turns + &writes(256 * 100));
+    assert_eq!(count(&report, "gdsio"), 2600);
+    assert_ne!(report.summary.verdict, Verdict::Proven);
+}
+
+#[test]
+fn a_traced_script_keeps_the_one_refusal_on_another_mount() {
+    let refusal = |n: u32| {
+        let file = format!("/mnt/{}/shard{n}/part.bin", if n == 3000 { "b" } else { "a" });
+        let message = "cuFileHandleRegister error: GPUDirect Storage not supported on current file filename";
+        format!("{PROMPT} ./reader {file}\n{}", logged("09:00:00", n, "ERROR", &format!("{message} :{file}")))
+    };
+    let mounts = format!("{PROMPT} mount\n{}{}", nfs_mount("/mnt/a", "rdma"), nfs_mount("/mnt/b", "rdma"));
+    let report = analyze(mounts + &(0..6000).map(refusal).collect::<String>());
+    assert_eq!(verdict_of(&report, "/mnt/b"), Verdict::Blocked);
+    assert!(count(&report, "cufile-log") < 100);
+}
+
+#[test]
+fn a_long_listing_is_not_cut() {
+    let row =
+        |n: u32| format!("tmpfs on /var/lib/kubelet/pods/{n:08}/volumes/token type tmpfs (rw,relatime)\n");
+    let table =
+        nfs_mount("/mnt/a", "tcp") + &(0..30_000).map(row).collect::<String>() + &nfs_mount("/mnt/b", "tcp");
+    let report = analyze_files(&[("mounts", &table)]);
+    assert_eq!(count(&report, "mount-table"), 1);
+    assert_eq!(["/mnt/a", "/mnt/b"].map(|point| verdict_of(&report, point)), [Verdict::Blocked; 2]);
+}
+
+#[test]
+fn a_job_that_begins_with_a_report_goes_on_as_a_log() {
+    let steps: String = (0..60_000).map(|n| format!("step {n}\n")).collect();
+    let report = analyze(format!("{}{steps}panic: CuFileError(5016)\n{steps}", nfs_mount("/mnt/a", "tcp")));
+    let mut quoted = report.findings.iter().flat_map(|found| &found.evidence);
+    assert!(quoted.any(|line| (line.line, &line.text[..]) == (60_002, "panic: CuFileError(5016)")));
+    assert_eq!(report.summary.cause.as_deref(), Some("nfs-not-rdma"));
+}
