@@ -111,18 +111,21 @@ impl Info {
 
     /// The step of a section's command that asks for this format.
     pub fn asking<'a>(&self, section: &'a Section) -> Option<&'a Step> {
-        let asks = |step: &Step, request: &str| match request.split_once(' ') {
-            Some((program, word)) => step.program() == program && step.has(word),
+        let asks = |step: &Step, ran: &str, request: &str| match request.split_once(' ') {
+            Some((program, word)) => ran == program && step.has(word),
             None if request.starts_with('*') => {
                 let mut words = step.argv.iter().chain(step.filters.iter().flatten()).chain(&step.output);
                 words.any(|word| word.contains(&request[1..]))
             }
             None if request == "=" => step.env.iter().any(|(name, _)| is_printable_variable(name)),
             None if request.contains('/') => step.reads(request),
-            None => step.program() == request,
+            None => ran == request,
         };
         let mut steps = section.command.as_ref()?.steps.iter();
-        steps.find(|step| self.asked_by.iter().any(|request| asks(step, request)))
+        steps.find(|step| {
+            let ran = step.program();
+            self.asked_by.iter().any(|request| asks(step, ran, request))
+        })
     }
 }
 

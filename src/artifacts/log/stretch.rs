@@ -1,7 +1,5 @@
 //! Sorts the lines of a large file by their first bytes, at a few nanoseconds a line.
 
-use std::ops::Range;
-
 use memchr::{memchr, memchr_iter};
 
 use super::repeats::Picked;
@@ -13,7 +11,7 @@ const MAX_CLOCK_OFFSET: usize = 24;
 /// cuFile's header is known by its pid, so a host's label or a file's name may stand before it.
 const MAX_HEADER_OFFSET: usize = 64;
 /// A stretch is held or streamed whole, and a chunk of short lines can have hundreds of thousands.
-const MAX_PLAIN_LINES: u64 = 8192;
+const MAX_PLAIN_LINES: u32 = 8192;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -40,28 +38,33 @@ pub struct Stretch<'a> {
 /// another read them.
 pub struct Cuts(Vec<Cut>);
 
+/// A stretch, which starts where the one before it ends. It is kept small, since a trace of a script has one for each line.
 struct Cut {
     kind: Kind,
-    place: Range<usize>,
-    lines: u64,
-    picked: Option<Vec<Picked>>,
+    end: usize,
+    lines: u32,
+    picked: Option<Box<[Picked]>>,
 }
 
 impl Cuts {
     /// Picks the lines that are worth parsing now, which spares the thread that parses them the search.
     pub fn pick_lines(&mut self, chunk: &[u8], messages: &MessageSet) {
-        for cut in self.0.iter_mut().filter(|cut| cut.kind != Kind::Opening) {
-            cut.picked = Some(gate::picked_in(&chunk[cut.place.clone()], cut.kind, messages));
+        let mut start = 0;
+        for cut in &mut self.0 {
+            let bytes = &chunk[std::mem::replace(&mut start, cut.end)..cut.end];
+            cut.picked =
+                (cut.kind != Kind::Opening).then(|| gate::picked_in(bytes, cut.kind, messages).into());
         }
     }
 
     /// The stretches of the lines that were cut.
     pub fn of(self, chunk: &[u8]) -> impl Iterator<Item = Stretch<'_>> {
-        self.0.into_iter().map(|Cut { kind, place, lines, picked }| Stretch {
+        let mut start = 0;
+        self.0.into_iter().map(move |Cut { kind, end, lines, picked }| Stretch {
             kind,
-            bytes: &chunk[place],
-            lines,
-            picked,
+            bytes: &chunk[std::mem::replace(&mut start, end)..end],
+            lines: lines.into(),
+            picked: picked.map(Vec::from),
         })
     }
 }
@@ -82,7 +85,7 @@ pub fn cut(chunk: &[u8]) -> Cuts {
         if let Some(open) =
             found.last_mut().filter(|open| goes_on(open.kind, &chunk[previous..], &chunk[line_start..end]))
         {
-            (open.place.end, open.lines) = (end, open.lines + 1);
+            (open.end, open.lines) = (end, open.lines + 1);
             line_start = end;
             continue;
         }
@@ -99,9 +102,9 @@ pub fn cut(chunk: &[u8]) -> Cuts {
         in_opening = in_opening.saturating_sub(1);
         match found.last_mut() {
             Some(open) if open.kind == kind && has_room(open, continues_opening) => {
-                (open.place.end, open.lines) = (end, open.lines + 1)
+                (open.end, open.lines) = (end, open.lines + 1)
             }
-            _ => found.push(Cut { kind, place: line_start..end, lines: 1, picked: None }),
+            _ => found.push(Cut { kind, end, lines: 1, picked: None }),
         }
         line_start = end;
     }
