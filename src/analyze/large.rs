@@ -101,7 +101,7 @@ impl<'a, 'r> LargeFile<'a, 'r> {
             }
             self.lines += stretch.lines;
             match &mut self.mode {
-                Mode::Streamed(stream) => stream.feed(stretch, self.out),
+                Mode::Streamed(stream) => stream.feed(stretch, &mut self.transcript, self.out),
                 Mode::Skipped => {}
                 Mode::Short | Mode::Listing | Mode::Document => self.hold(stretch),
             }
@@ -219,7 +219,7 @@ impl<'a, 'r> LargeFile<'a, 'r> {
             self.transcript.read_start_up(&output, self.lines_before_output, self.out);
         }
         let mut stream = Stream::new(self.lines_before_output, keep_through, hearsay);
-        stretches(&output).for_each(|stretch| stream.feed(stretch, self.out));
+        stretches(&output).for_each(|stretch| stream.feed(stretch, &mut self.transcript, self.out));
         self.mode = Mode::Streamed(Box::new(stream));
     }
 

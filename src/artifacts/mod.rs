@@ -38,6 +38,7 @@ pub mod units;
 
 pub use concern::Concern;
 pub use format::{Artifact, Checked, CommandLine, Format, Info, ManifestRow, Origin, Probe};
+pub use likeness::Names;
 pub use reader::{Parsed, Reader};
 #[cfg(feature = "cli")]
 pub use recognise::recognise;

@@ -38,11 +38,15 @@ impl Transcript {
     /// Reads the part of the file that follows `lines_before` lines.
     pub fn read(&mut self, text: &str, lines_before: u64, ending: Ending, out: &mut Reader) {
         self.read_lines(log::lines_of_use(text, lines_before, out.messages), ending, out);
-        if let Some(line) = self.open_output.take() {
+        self.condense((lines_before + 1..).zip(text.lines()), out);
+    }
+
+    /// Ends a part of a large file, which had these lines.
+    fn condense<'t>(&mut self, lines: impl Iterator<Item = (u64, &'t str)>, out: &mut Reader) {
+        if let Some(line) = std::mem::replace(&mut self.open_output, self.splitter.open_since()) {
             self.condenser.join_runs(line, &mut out.parsed);
         }
-        self.open_output = self.splitter.open_since();
-        self.condenser.add(text, lines_before, &mut out.parsed);
+        self.condenser.add(lines, out);
     }
 
     fn read_lines(&mut self, lines: Vec<Line>, ending: Ending, out: &mut Reader) {
@@ -60,14 +64,21 @@ impl Transcript {
         }
     }
 
-    /// Reads what was kept of one command's streamed output, whose logs are scanned apart.
+    /// Reads what was kept of one command's streamed output, or of a part of it. Its logs are scanned apart.
     /// Returns the section that the command opens, without lines.
-    pub(super) fn read_excerpts<'a>(&mut self, lines: Vec<Line<'a>>, out: &mut Reader) -> Section<'a> {
-        let opened = self.splitter.opened_by(&lines).unwrap_or_default();
-        self.open_output = None;
-        for section in &self.split(lines, Ending::EndOfFile, out) {
+    pub(super) fn read_excerpts(
+        &mut self,
+        kept: &[(u64, String)],
+        ending: Ending,
+        out: &mut Reader,
+    ) -> Section<'static> {
+        let numbered = || kept.iter().map(|(number, text)| (*number, &text[..]));
+        let lines = sections::numbered_lines(numbered());
+        let opened = self.splitter.opened_by(&lines).unwrap_or_default().heading();
+        for section in &self.split(lines, ending, out) {
             read_formats(section, out);
         }
+        self.condense(numbered(), out);
         opened
     }
 

@@ -114,8 +114,9 @@ fn of_container(said: ScopeId, judged: &[Judged]) -> Option<Gap<'static>> {
 /// Output that names no machine may well be from the one that is meant.
 fn of_node(name: &str, judged: &[Judged]) -> Option<Gap<'static>> {
     let is_it = |id: &ScopeId| id.is_node_named(name) || *id == ScopeId::Node(None);
-    let is_seen =
-        |one: &Judged| is_it(&one.scope.id) && one.scope.was_read() || one.scope.node.iter().any(is_it);
+    let is_seen = |one: &Judged| {
+        is_it(&one.scope.id) && one.scope.was_read() || one.scope.node.iter().chain(one.alike).any(is_it)
+    };
     (!judged.iter().any(is_seen)).then(|| Gap::Scope(ScopeId::Node(Some(name.to_owned()))))
 }
 

@@ -39,8 +39,10 @@ pub(super) fn shorten(findings: &mut Vec<Finding>) -> Vec<Problem> {
 pub(super) fn all(judged: &[Judged], rules: &RuleSet, cause: Option<&str>) -> Vec<Finding> {
     let mut findings: Vec<(&Fired, Finding)> = Vec::new();
     let mut replicas: BTreeMap<_, usize> = BTreeMap::new();
-    let of_scope = |Judged { scope, evaluation, .. }: &Judged| {
-        Vec::from_iter(evaluation.findings.iter().map(|found| finding(found, scope, rules)))
+    let of_scope = |one: &Judged| {
+        let shared =
+            |found| Finding { also_in: one.names().skip(1).collect(), ..finding(found, one.scope, rules) };
+        Vec::from_iter(one.evaluation.findings.iter().map(shared))
     };
     let worded: Vec<Vec<Finding>> = judged.par_iter().map(of_scope).collect();
     for (Judged { scope, evaluation, .. }, worded) in judged.iter().zip(worded) {
@@ -49,7 +51,7 @@ pub(super) fn all(judged: &[Judged], rules: &RuleSet, cause: Option<&str>) -> Ve
             let key =
                 (family, found.rule, found.severity, &found.message, &found.subject, found.explained_by);
             match replicas.get(&key).filter(|first| findings[**first].1.scope != finding.scope) {
-                Some(first) => findings[*first].1.also_in.push(finding.scope),
+                Some(first) => findings[*first].1.also_in.extend(finding.scopes().map(str::to_owned)),
                 None => {
                     replicas.extend(family.map(|_| (key, findings.len())));
                     findings.push((found, finding));

@@ -125,7 +125,7 @@ fn place(bundle: &BundleVerdict, judged: &[Judged]) -> String {
         .iter()
         .map(|path| &judged[lead].scope.paths[*path].name[..])
         .filter(|name| *name != PathFacts::UNNAMED);
-    let ids = bundle.leading.iter().map(|(scope, _)| judged[*scope].scope.id.to_string());
+    let ids = bundle.leading.iter().flat_map(|(scope, _)| judged[*scope].names());
     let ids: Vec<String> = ids.filter(|id| id != "node" || judged.len() > 1).collect();
     let parts = [
         ("for", listed(&Vec::from_iter(names))),
@@ -139,7 +139,9 @@ fn place(bundle: &BundleVerdict, judged: &[Judged]) -> String {
 
 /// ` Of 6 nodes: 1 blocked, 5 proven.`, where several scopes count.
 fn tally(judged: &[Judged]) -> String {
-    let counted: Vec<&Judged> = judged.iter().filter(|judged| judged.counts).collect();
+    let counted = judged.iter().filter(|judged| judged.counts);
+    let counted: Vec<&Judged> =
+        counted.flat_map(|judged| std::iter::repeat_n(judged, 1 + judged.alike.len())).collect();
     if counted.len() < 2 {
         return String::new();
     }

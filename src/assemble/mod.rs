@@ -27,7 +27,7 @@ use crate::diff;
 use crate::engine::Evaluation;
 use crate::facts::Scope;
 use crate::model::{self, Report, SCHEMA_VERSION, fold_scopes, scope_label};
-use crate::placement::{Clue, Placed};
+use crate::placement::{Clue, Placed, ScopeId};
 use crate::rules::{RuleSet, Severity};
 use crate::source::Problem;
 use crate::verdict::{Ledger, Site, fold};
@@ -45,6 +45,15 @@ struct Judged<'a> {
     counts: bool,
     /// Whether it stands for the machines whose output is mixed.
     is_mixed: bool,
+    /// The hosts of a central log that logged the same, and take its result.
+    alike: &'a [ScopeId],
+}
+
+impl Judged<'_> {
+    /// Its own name, and those of the hosts that take its result.
+    fn names(&self) -> impl Iterator<Item = String> {
+        [&self.scope.id].into_iter().chain(self.alike).map(ToString::to_string)
+    }
 }
 
 /// What was read, apart from the facts.
@@ -86,7 +95,10 @@ pub fn report(site: &Site, evaluations: &[Evaluation], rules: &RuleSet, intake: 
     nesting::nest(&mut findings, judged.iter().filter(|one| one.counts).count(), rules);
     let mut unlisted = findings::shorten(&mut findings);
     let ledger = judged.iter().flat_map(|judged| ledger::entries(judged, rules, &mut unlisted)).collect();
-    let paths: Vec<_> = judged.par_iter().flat_map_iter(|judged| paths::of_scope(judged, rules)).collect();
+    let paths: Vec<_> = judged
+        .par_iter()
+        .flat_map_iter(|judged| crowds::with_paths_of(judged.alike, paths::of_scope(judged, rules)))
+        .collect();
     let gaps = concerns::gaps(&intake, site, &judged, &paths);
     summary.details.extend(gaps.iter().map(concerns::Gap::sentence));
     let mut requests = missing::all(&judged, &gaps, rules);
@@ -145,6 +157,7 @@ fn judged<'a>(site: &'a Site, evaluations: &'a [Evaluation], counts: &[bool]) ->
         evaluation: &evaluations[at],
         counts: counts[at],
         is_mixed: site.clues.contains(&Clue::Mixed) && site.scopes[at].id.may_be_mixed(),
+        alike: crowds::alike(&site.crowds, &site.scopes[at].id),
     };
     (0..site.scopes.len()).map(at).collect()
 }

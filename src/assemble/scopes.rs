@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Judged;
+use super::{Judged, crowds};
 use crate::engine::Status;
 use crate::model::{Benchmark, ScopeSummary};
 use crate::rules::{RuleSet, Severity};
@@ -20,7 +20,7 @@ pub(super) fn summaries(all: &[Judged], rules: &RuleSet) -> Vec<ScopeSummary> {
         let Judged { scope, evaluation, counts, .. } = judged;
         let statuses = &evaluation.statuses[..];
         let (passed, not_checked) = known.entry(statuses).or_insert_with(|| checks(statuses, rules)).clone();
-        summaries.push(ScopeSummary {
+        let own = ScopeSummary {
             scope: scope.id.to_string(),
             node: scope.node.as_ref().map(ToString::to_string),
             verdict: evaluation.verdict,
@@ -30,7 +30,10 @@ pub(super) fn summaries(all: &[Judged], rules: &RuleSet) -> Vec<ScopeSummary> {
             passed,
             not_checked,
             pcie: scope.stack.tree.clone(),
-        });
+            like: None,
+        };
+        let copies = Vec::from_iter(judged.alike.iter().map(|id| crowds::summary_like(&own, id)));
+        summaries.extend([own].into_iter().chain(copies));
     }
     summaries
 }

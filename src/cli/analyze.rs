@@ -14,6 +14,9 @@ use crate::model::Letterhead;
 use crate::rules::RuleSet;
 use crate::{Analysis, Error, Format, Renderer, Report};
 
+/// A report of more scopes takes megabytes to write.
+const MANY_SCOPES: usize = 1024;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// Archives, directories or files, or - for standard input
@@ -87,6 +90,12 @@ pub fn run(args: &Args) -> Result<u8, Error> {
         Some(if format == Format::Markdown { prepare_for_markdown } else { RuleSet::prepare_templates });
     let examination = progress::examine(analysis, args.all_inputs())?;
     let report = examination.report();
+    // Freeing takes a noticeable share of a small run, and a large report needs the room to be written.
+    if report.scopes.len() > MANY_SCOPES {
+        drop(examination)
+    } else {
+        std::mem::forget(examination)
+    }
     let reasons = report.failures();
     output::emit(args.output.as_deref(), &render(&report, format, args)?)?;
     if format == Format::Reply && report.reply_needs_script() {
@@ -103,7 +112,7 @@ pub fn run(args: &Args) -> Result<u8, Error> {
         0
     };
     // Freeing all this takes a noticeable share of the run, and the process is about to end.
-    std::mem::forget((examination, loaded, report));
+    std::mem::forget((loaded, report));
     Ok(status)
 }
 

@@ -127,6 +127,6 @@ fn drop_repeats(tests: &mut Vec<GdsTest>, local: &Observations) {
         };
         // A command that is typed twice in one session ran twice, and so did one among other readings.
         let is_own_run = *first == test.moment.file || with_readings.contains(&test.moment.file);
-        !is_exact || test.run.uses_cufile.is_some() && is_own_run
+        !is_exact || (test.run.uses_cufile.is_some() || test.run.is_turn) && is_own_run
     });
 }

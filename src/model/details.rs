@@ -34,6 +34,10 @@ pub struct ScopeSummary {
     pub not_checked: Arc<BTreeMap<String, Vec<String>>>,
     /// Its PCIe tree, a device to a row.
     pub pcie: Vec<TreeRow>,
+    /// For one of the many hosts in a central log, the scope that logged the same and whose result it takes.
+    /// Its checks are listed there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub like: Option<String>,
 }
 
 /// One direction of a test: what it should have moved, against what was counted.

@@ -247,7 +247,7 @@ pub struct Finding {
     /// The parts of `fix`.
     #[serde(default)]
     pub action: Option<Action>,
-    /// Replicas of the same workload that have the same finding.
+    /// Replicas of the same workload that have the same finding, or hosts of a central log that logged the same.
     #[serde(default)]
     pub also_in: Vec<String>,
 }

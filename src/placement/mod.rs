@@ -63,7 +63,7 @@ pub struct Placement<'a> {
     pub cluster: Cluster<'a>,
     /// The pods that are history and have no scope, each with the one that took its place.
     pub replaced: BTreeMap<ScopeId, ScopeId>,
-    /// The hosts of central logs that have no scope.
+    /// The hosts of central logs that are not judged.
     pub crowds: Vec<Crowd>,
     names: HostNames,
     /// Nodes that were meant to be collected, whether or not anything came of it, and pods that replaced others.
@@ -120,7 +120,7 @@ impl<'a> Placement<'a> {
         let pods_nodes = scopes.keys().filter_map(|id| cluster.workload(id)?.node.as_ref());
         known.extend(pods_nodes.map(|name| names.node(name)));
         let crowds = crowd::find(&scopes, &known);
-        crowds.iter().flat_map(|crowd| &crowd.hosts).for_each(|id| drop(scopes.remove(id)));
+        crowds.iter().flat_map(Crowd::hosts).for_each(|id| drop(scopes.remove(id)));
         expected.extend(siblings::broken_off(&scopes));
         let replaced = replaced::find(scopes.keys(), artifacts, &homes, &cluster);
         scopes.retain(|id, _| !replaced.contains_key(id));

@@ -48,7 +48,7 @@ pub use results::{Outcome, host_result};
 pub use sources::place_of;
 pub use split::{Ending, Splitter, split};
 pub use syslog::{SyslogPrefix, syslog_prefix};
-pub use wraps::rejoin;
+pub use wraps::{likely_fold, rejoin};
 
 /// One command's output, or a stretch of text whose command is not shown.
 #[derive(Debug, Clone, Default)]
@@ -93,7 +93,7 @@ impl<'a> Section<'a> {
     }
 
     /// Its command and its place, for output of its that comes in a later part of the file.
-    fn heading(&self) -> Section<'static> {
+    pub fn heading(&self) -> Section<'static> {
         let (command, place, writer) = (self.command.clone(), self.place.clone(), self.writer.clone());
         Section {
             command,

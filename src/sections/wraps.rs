@@ -24,6 +24,11 @@ pub fn rejoin(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
     }
 }
 
+/// The column at which some text may have been folded, going by the lengths of its lines alone.
+pub fn likely_fold(lengths: impl Iterator<Item = usize>) -> Option<usize> {
+    lengths.max().filter(|widest| COMMON_WIDTHS.contains(widest))
+}
+
 /// How wide a line was when it was folded, which may have been before or after it got its prefix.
 type Measure = fn(&Line) -> usize;
 

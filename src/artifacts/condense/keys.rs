@@ -1,16 +1,16 @@
 //! Tells which artifacts of one file are repeats of one another.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
 
 use crate::artifacts::gds::{GdsStats, Gdsio};
 use crate::artifacts::host::Action;
-use crate::artifacts::likeness::hash;
-use crate::artifacts::log::Log;
+use crate::artifacts::likeness::{Names, hash};
+use crate::artifacts::log::{ConsoleLog, CufileLog, GdscheckLog, KernelLog, Log};
 use crate::artifacts::{Artifact, Format, Origin};
+use crate::source::ArtifactKind;
 
-/// How many folders of a logged file tell two logs apart, from the finest to the coarsest.
-const DEPTHS: [Option<usize>; 4] = [Some(8), Some(2), Some(1), None];
+const EVENTS: [ArtifactKind; 2] = [Gdsio::KIND, Action::KIND];
 /// An artifact of more lines is a listing, whose copy for the comparison would cost as much again.
 const MAX_COMPARED_LINES: u64 = 100_000;
 
@@ -18,60 +18,109 @@ const MAX_COMPARED_LINES: u64 = 100_000;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Key(u64);
 
+/// How much tells two artifacts of one format apart. Their numbers never do, unless one is zero.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Grain {
+    /// The command too. Of a log, eight folders of each file that it names.
+    #[default]
+    Finest,
+    /// Not the command, which may hold a clock or a counter. Of a log, two folders.
+    Fine,
+    /// Not the digits in a name. Of a log, one folder.
+    Coarse,
+    /// No name at all.
+    Coarsest,
+}
+
 #[derive(Default)]
 pub(super) struct Keys {
-    /// The index in `DEPTHS` at which logs are compared.
-    coarseness: usize,
+    grains: BTreeMap<ArtifactKind, Grain>,
 }
 
 impl Keys {
-    /// The key of each artifact that was read from `text`, which follows `lines_before` lines.
-    pub fn of_all(&self, artifacts: &[Artifact], text: &str, lines_before: u64) -> Vec<Option<Key>> {
+    /// The key of each artifact that was read from some numbered lines.
+    pub fn of_all<'t>(
+        &self,
+        artifacts: &[Artifact],
+        lines: impl Iterator<Item = (u64, &'t str)>,
+    ) -> Vec<Option<Key>> {
         let prompts = BTreeSet::from_iter(artifacts.iter().filter_map(prompt_of));
-        let lines = (lines_before + 1..).zip(text.lines());
         let typed: HashMap<u64, &str> = lines.filter(|(number, _)| prompts.contains(number)).collect();
-        let key = |artifact| {
-            // The command of an output that began in an earlier part is known by its line alone.
-            let prompt = prompt_of(artifact);
-            let command = prompt.and_then(|line| typed.get(&line)).map_or(hash(prompt), hash);
-            self.of_log(artifact).or_else(|| of_output(artifact, command))
-        };
+        let key =
+            |artifact| self.of(artifact, prompt_of(artifact).and_then(|line| typed.get(&line).copied()));
         artifacts.iter().map(key).collect()
     }
 
-    /// Logs are alike if they hold the same messages, whichever command printed them.
-    pub fn of_log(&self, artifact: &Artifact) -> Option<Key> {
-        let log = Log::of(artifact)?;
-        let hits = log.runs.iter().flat_map(|run| &run.hits);
-        let messages = BTreeSet::from_iter(hits.map(|hits| {
-            let fields = DEPTHS[self.coarseness].map(|depth| Vec::from_iter(hits.fields.up_to_folder(depth)));
-            (hits.message, &hits.text[..], fields)
-        }));
-        Some(Key(hash((source_of(artifact), log.earlier_boot, messages))))
+    /// The key of an artifact, given the text of its command where that is at hand. One with none is never dropped.
+    pub fn of(&self, artifact: &Artifact, typed: Option<&str>) -> Option<Key> {
+        let grain = self.grain(artifact.info.kind());
+        let Origin { first_line, last_line, command, .. } = artifact.origin;
+        let content = match Log::of(artifact) {
+            Some(log) => of_log(log, grain),
+            None if artifact.info.site_wide || last_line.abs_diff(first_line) > MAX_COMPARED_LINES => {
+                return None;
+            }
+            // The command of an output that began in an earlier part is known by its line alone.
+            None => of_output(artifact, grain, typed.map_or(hash(prompt_of(artifact)), hash)),
+        };
+        let setting = command.map(|command| (command.drops_exports, command.has_own_setup));
+        Some(Key(hash((source_of(artifact), setting, content))))
     }
 
-    /// Has fewer folders tell logs apart from now on. Returns false if none do already.
-    pub fn coarsen(&mut self) -> bool {
-        let can = self.coarseness + 1 < DEPTHS.len();
-        self.coarseness += usize::from(can);
-        can
+    fn grain(&self, kind: ArtifactKind) -> Grain {
+        self.grains.get(&kind).copied().unwrap_or_default()
+    }
+
+    /// Has less tell the artifacts of a format apart from now on. Returns false if that cannot be: a test of
+    /// another file, or a change to another mount, is never a repeat.
+    pub fn coarsen(&mut self, kind: ArtifactKind) -> bool {
+        let coarser = match self.grain(kind) {
+            Grain::Finest => Grain::Fine,
+            Grain::Fine if !EVENTS.contains(&kind) => Grain::Coarse,
+            Grain::Coarse => Grain::Coarsest,
+            Grain::Fine | Grain::Coarsest => return false,
+        };
+        self.grains.insert(kind, coarser);
+        true
+    }
+
+    /// Whether an artifact that is dropped may be about something that no other is about. Logs are exempt, as
+    /// they are where one long log names too many files.
+    pub fn ignores_names(&self, kind: ArtifactKind) -> bool {
+        let logs = [CufileLog::KIND, GdscheckLog::KIND, KernelLog::KIND, ConsoleLog::KIND];
+        self.grain(kind) >= Grain::Coarse && !logs.contains(&kind)
     }
 }
 
-/// Other outputs are alike if one command printed them, and they differ only in numbers that are not zero.
-fn of_output(artifact: &Artifact, command: u64) -> Option<Key> {
-    let Origin { first_line, last_line, .. } = artifact.origin;
-    if artifact.info.site_wide || last_line.abs_diff(first_line) > MAX_COMPARED_LINES {
-        return None;
-    }
+/// Logs are alike if they hold the same messages, whichever command printed them.
+fn of_log(log: &Log, grain: Grain) -> u64 {
+    let depth = match grain {
+        Grain::Finest => Some(8),
+        Grain::Fine => Some(2),
+        Grain::Coarse => Some(1),
+        Grain::Coarsest => None,
+    };
+    let hits = log.runs.iter().flat_map(|run| &run.hits);
+    let messages = BTreeSet::from_iter(hits.map(|hits| {
+        (hits.message, &hits.text[..], depth.map(|depth| Vec::from_iter(hits.fields.up_to_folder(depth))))
+    }));
+    hash((log.earlier_boot, messages))
+}
+
+fn of_output(artifact: &Artifact, grain: Grain, command: u64) -> u64 {
     // A dump's pid ties it to the files that its process logged.
-    let pid = artifact.model::<GdsStats>().map(|dump| &dump.pid);
-    Some(Key(hash((source_of(artifact), command, pid, artifact.likeness()))))
+    let pid = artifact.model::<GdsStats>().map(|dump| dump.pid);
+    match grain {
+        Grain::Finest => hash((command, pid, artifact.likeness(Names::Whole))),
+        Grain::Fine => hash((pid, artifact.likeness(Names::Whole))),
+        Grain::Coarse => artifact.likeness(Names::WithoutDigits),
+        Grain::Coarsest => artifact.likeness(Names::Ignored),
+    }
 }
 
 /// Whether it is a test or a change to the machine, by which other artifacts are put in order.
 pub(super) fn is_event(artifact: &Artifact) -> bool {
-    [Gdsio::KIND, Action::KIND].contains(&artifact.info.kind())
+    EVENTS.contains(&artifact.info.kind())
 }
 
 /// The line of the command that printed an artifact.

@@ -6,26 +6,30 @@
 mod keys;
 mod turns;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::gds::Gdsio;
+use super::gds::{Gdsio, NvfsStats};
 use super::likeness::hash;
 use super::log::Log;
-use super::{Artifact, Origin, Parsed};
-use crate::source::Problem;
+use super::{Artifact, Format, Origin, Parsed, Reader};
+use crate::source::{ArtifactKind, Problem};
 use keys::{Key, Keys, is_event, prompt_of, source_of};
 
 /// How many of some like things stay at each end. Only a loop makes more than twice as many.
 const AT_EACH_END: usize = 8;
 /// An artifact of more lines holds many turns of a loop by itself, so one at each end is enough.
 const MANY_LINES: u64 = 2000;
-/// While more logs than this stay, they are compared more coarsely.
-const MAX_LOGS: usize = 2048;
+/// While more artifacts of one format than this stay, they are compared more coarsely.
+const MAX_OF_FORMAT: usize = 2048;
 const REPEATS: &str = "output repeats many times with only its numbers changed, so of what is alike the first \
                        and the last were kept";
+const FLOOD: &str = "thousands of commands print one format, so of those that differ only in a name the first and \
+                     the last were kept";
 
 /// An artifact with its key.
 type Keyed = (Artifact, Option<Key>);
+/// Each format of which an artifact was dropped, with the line of one.
+type Dropped = BTreeMap<ArtifactKind, u64>;
 
 /// What is known of the artifacts that one file has given so far.
 #[derive(Default)]
@@ -36,40 +40,36 @@ pub(super) struct Condenser {
 }
 
 impl Condenser {
-    /// Takes in what was read from `text`, which follows `lines_before` lines, and drops the repeats.
-    pub fn add(&mut self, text: &str, lines_before: u64, parsed: &mut Parsed) {
-        self.known.extend(self.keys.of_all(&parsed.artifacts[self.known.len()..], text, lines_before));
+    /// Takes in what was read from some numbered lines, and drops the repeats.
+    pub fn add<'t>(&mut self, lines: impl Iterator<Item = (u64, &'t str)>, out: &mut Reader) {
+        let parsed = &mut out.parsed;
+        self.known.extend(self.keys.of_all(&parsed.artifacts[self.known.len()..], lines));
         let mut all = Vec::from_iter(parsed.artifacts.drain(..).zip(self.known.drain(..)));
-        let dropped_from = self.shorten(&mut all);
+        let mut dropped = shorten(&mut all);
+        while let Some(kind) = flooding(&all).find(|kind| self.keys.coarsen(*kind)) {
+            for (artifact, key) in all.iter_mut().filter(|(artifact, _)| artifact.info.kind() == kind) {
+                *key = self.keys.of(artifact, None);
+            }
+            dropped.extend(shorten(&mut all));
+        }
         (parsed.artifacts, self.known) = all.into_iter().unzip();
-        if let (Some(line), Some(any)) = (dropped_from, parsed.artifacts.first())
-            && parsed.problems.iter().all(|problem| problem.message != REPEATS)
-        {
-            parsed
-                .problems
-                .push(Problem { line: Some(line), ..Problem::noted(any.origin.file.clone(), REPEATS) });
-        }
         drop_repeated_problems(&mut parsed.problems);
-    }
-
-    /// Drops the repeats, and returns the line of the first. Tests go first, since each keeps what stands around it.
-    fn shorten(&mut self, all: &mut Vec<Keyed>) -> Option<u64> {
-        let mut lines = vec![remove(turns::middle_turns(all), all)];
-        lines.push(remove(turns::sum_like_tests(all), all));
-        lines.push(remove(middle_outputs(all), all));
-        while all.iter().filter_map(|(artifact, _)| Log::of(artifact)).count() > MAX_LOGS
-            && self.keys.coarsen()
-        {
-            all.iter_mut().for_each(|(artifact, key)| *key = self.keys.of_log(artifact).or(*key));
-            lines.push(remove(middle_outputs(all), all));
+        for (kind, line) in dropped {
+            let is_lost = self.keys.ignores_names(kind);
+            let message = if is_lost { FLOOD } else { REPEATS };
+            if out.parsed.problems.iter().all(|problem| problem.message != message) {
+                if is_lost { out.limit(line, message) } else { out.problem(line, message) }
+            }
         }
-        lines.into_iter().flatten().min()
     }
 
     /// Joins each run of gdsio that was just read to its beginning, which lies in an earlier part of the same
-    /// output. That output follows `lines_before` lines.
+    /// output with no reading since. That output follows `lines_before` lines.
     pub fn join_runs(&self, lines_before: u64, parsed: &mut Parsed) {
         let mut fresh = parsed.artifacts.split_off(self.known.len());
+        let readings = parsed.artifacts.iter().chain(&fresh).filter(|one| one.info.kind() == NvfsStats::KIND);
+        let readings =
+            Vec::from_iter(readings.map(|reading| (reading.origin.place.clone(), reading.origin.first_line)));
         fresh.retain(|rest| {
             let is_start = |start: &&mut Artifact| {
                 start.origin.last_line > lines_before
@@ -78,13 +78,34 @@ impl Condenser {
             };
             let Some(more) = rest.model::<Gdsio>() else { return true };
             let Some(start) = parsed.artifacts.iter_mut().rfind(is_start) else { return true };
-            let Some(run) = start.model::<Gdsio>() else { return true };
+            let between = start.origin.last_line..rest.origin.last_line;
+            let is_next_turn =
+                readings.iter().any(|(place, line)| between.contains(line) && *place == rest.origin.place);
+            let Some(run) = start.model::<Gdsio>().filter(|_| !is_next_turn) else { return true };
             let origin = Origin { last_line: rest.origin.last_line, ..start.origin.clone() };
             *start = Artifact::new(run.clone().followed_by(more), origin);
             false
         });
         parsed.artifacts.append(&mut fresh);
     }
+}
+
+/// Drops the repeats. Tests go first, since each keeps what stands around it.
+fn shorten(all: &mut Vec<Keyed>) -> Dropped {
+    let mut dropped = remove(turns::middle_turns(all), all);
+    dropped.extend(remove(turns::sum_like_tests(all), all));
+    dropped.extend(remove(middle_outputs(all), all));
+    dropped
+}
+
+/// The formats of which too many artifacts are of one place.
+fn flooding(all: &[Keyed]) -> impl Iterator<Item = ArtifactKind> + use<> {
+    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+    for (artifact, _) in all.iter().filter(|(_, key)| key.is_some()) {
+        *counts.entry((artifact.info.kind(), &artifact.origin.place)).or_default() += 1;
+    }
+    Vec::from_iter(counts.into_iter().filter(|(_, count)| *count > MAX_OF_FORMAT).map(|((kind, _), _)| kind))
+        .into_iter()
 }
 
 /// All but the first and the last of some like things.
@@ -121,12 +142,13 @@ fn middle_outputs(all: &[Keyed]) -> BTreeSet<usize> {
     found
 }
 
-/// Removes some artifacts, and returns the line of the first.
-fn remove(indices: BTreeSet<usize>, all: &mut Vec<Keyed>) -> Option<u64> {
-    let line = all[*indices.first()?].0.origin.first_line;
+/// Removes the artifacts at some indices.
+fn remove(indices: BTreeSet<usize>, all: &mut Vec<Keyed>) -> Dropped {
+    let artifacts = indices.iter().rev().map(|at| &all[*at].0);
+    let dropped = artifacts.map(|artifact| (artifact.info.kind(), artifact.origin.first_line)).collect();
     let mut next = 0..;
     all.retain(|_| next.next().is_some_and(|at| !indices.contains(&at)));
-    Some(line)
+    dropped
 }
 
 fn drop_repeated_problems(problems: &mut Vec<Problem>) {

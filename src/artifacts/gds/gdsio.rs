@@ -7,24 +7,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::gdsio_ending::{self, Ending};
+use super::gdsio_runs::{each_run, each_turn, is_failure};
 use crate::artifacts::tokens::{self, after, number};
 use crate::artifacts::{Format, Info, Probe, Reader, units};
-use crate::sections::{Command, Line, Section, Step};
+use crate::sections::{Section, Step};
 use crate::source::{Seen, Span};
 
-const FAILURES: [&str; 11] = [
-    "io failed",
-    "failed to submit io",
-    "IO failed stopping",
-    "exiting gdsio",
-    "unable to open file",
-    "cannot open directory",
-    "register error",
-    "returned error",
-    "incomplete Write",
-    "Verification Failed",
-    "Data verification failed",
-];
 /// The values of `-x` and `xfer_type` that call cuFile.
 const CUFILE_MODES: [&str; 4] = ["0", "5", "6", "7"];
 /// The values of `-m` and `mem_type` that allocate on the GPU.
@@ -52,6 +40,9 @@ pub struct Gdsio {
     pub failure: Option<Span>,
     /// The collector's note that it ended the run.
     pub timed_out: Option<Span>,
+    /// Whether it is one of several that stand between readings of the counters in one output.
+    #[serde(skip)]
+    pub is_turn: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -127,32 +118,30 @@ impl Format for Gdsio {
 
     fn parse(section: &Section, out: &mut Reader) {
         let is_among_readings = section.step_reading("nvidia-fs/stats").is_some();
-        match each_run(section) {
-            Some(runs) => runs.iter().for_each(|run| Gdsio::read(run, is_among_readings, out)),
-            None => Gdsio::read(section, is_among_readings, out),
+        if let Some(runs) = each_run(section) {
+            runs.iter().for_each(|run| Gdsio::read(run, Company { is_among_readings, is_turn: false }, out));
+        } else if let Some(turns) = each_turn(section) {
+            turns
+                .iter()
+                .for_each(|turn| Gdsio::read(turn, Company { is_among_readings: true, is_turn: true }, out));
+        } else {
+            Gdsio::read(section, Company { is_among_readings, is_turn: false }, out);
         }
     }
 }
 
-/// A section for each run, where one command line ran gdsio several times and each run printed its result.
-fn each_run<'a>(section: &Section<'a>) -> Option<Vec<Section<'a>>> {
-    let command = section.command.as_ref()?;
-    let steps = Vec::from_iter(command.steps.iter().filter(|step| step.program() == "gdsio"));
-    let is_result = |line: &&Line| line.trimmed().starts_with("IoType:") && line.trimmed().ends_with(" secs");
-    let results = Vec::from_iter(section.content().filter(is_result));
-    let has_failure =
-        || section.content().any(|line| FAILURES.iter().any(|failure| line.text.contains(failure)));
-    (steps.len() > 1 && steps.len() == results.len() && !has_failure()).then_some(())?;
-    let run = |(step, line): (&Step, &Line<'a>)| Section {
-        command: Some(Command { steps: vec![step.clone()], ..command.clone() }),
-        ..section.with_only(vec![line.clone()])
-    };
-    Some(steps.into_iter().zip(results).map(run).collect())
+/// What else the command printed that a run is part of.
+#[derive(Clone, Copy)]
+struct Company {
+    /// It read the counters too, so only the run's own lines show between which readings it ran.
+    is_among_readings: bool,
+    /// It printed the results of other runs, so a failure is gdsio's even with no result beside it.
+    is_turn: bool,
 }
 
 impl Gdsio {
-    /// Reads one run. Where its command line read the counters too, only its result shows between which readings it ran.
-    fn read(section: &Section, is_among_readings: bool, out: &mut Reader) {
+    /// Reads one run.
+    fn read(section: &Section, company: Company, out: &mut Reader) {
         let is_open = |open: &str| open.starts_with("IoType:") && !open.ends_with(" secs");
         let is_rest = |next: &str| {
             !next.starts_with("IoType:")
@@ -163,7 +152,8 @@ impl Gdsio {
             .iter()
             .any(|line| matches!(job_setting(line.trimmed()), Some(("xfer_type" | "mem_type", _))));
         let printed = section.step("cat").and_then(|step| step.args().last()).filter(|_| is_job_file);
-        let mut run = Gdsio { is_job_file, job_file: printed.cloned(), ..Gdsio::default() };
+        let mut run =
+            Gdsio { is_job_file, is_turn: company.is_turn, job_file: printed.cloned(), ..Gdsio::default() };
         let mut directions = BTreeSet::new();
         for line in &lines {
             let text = line.trimmed();
@@ -190,9 +180,7 @@ impl Gdsio {
                         Some(out.seen(line, is_for_gds).value && run.uses_cufile != Some(false));
                 }
                 _ if text.starts_with("gdsdoctor: timed out") => run.timed_out = Some(out.span(line)),
-                _ if FAILURES.iter().any(|failure| text.contains(failure)) => {
-                    run.failure = run.failure.or_else(|| Some(out.span(line)))
-                }
+                _ if is_failure(text) => run.failure = run.failure.or_else(|| Some(out.span(line))),
                 _ => {}
             }
         }
@@ -203,6 +191,7 @@ impl Gdsio {
         if step.is_none()
             && run.results.is_empty()
             && !is_job_file
+            && !company.is_turn
             && !run.failure.as_ref().is_some_and(is_own)
         {
             return;
@@ -246,7 +235,12 @@ impl Gdsio {
         for result in run.results.iter_mut().filter(|result| result.done_kib.is_none()) {
             result.value.done_kib = run.asked_kib.filter(|_| result.threads.is_none());
         }
-        let first_result = run.results.first().map(|result| result.span.line()).filter(|_| is_among_readings);
+        let first_result = run
+            .results
+            .first()
+            .map(|result| &result.span)
+            .or(run.failure.as_ref().filter(|_| company.is_turn));
+        let first_result = first_result.map(Span::line).filter(|_| company.is_among_readings);
         if let Some((first, last)) = out.link_cited() {
             out.emit_lines(run, first_result.unwrap_or(first), last);
         }

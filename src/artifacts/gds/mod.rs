@@ -11,6 +11,7 @@ mod gdscheck_model;
 mod gdsio;
 mod gdsio_ending;
 mod gdsio_loop;
+mod gdsio_runs;
 mod nvfs_files;
 mod nvfs_stats;
 mod peers;

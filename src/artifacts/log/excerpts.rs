@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hasher};
 
+use super::gate;
 use crate::artifacts::{Reader, registry, transcript};
 use crate::bundle::decode_line;
 use crate::sections::{self, Section};
@@ -17,14 +18,17 @@ const MAX_LINE: usize = 4096;
 const MAX_SHAPES: usize = 4096;
 /// Every process logs a report and statistics, so there is no end to them, and the latest decide.
 const MAX_ROUTINE_LINES: usize = 2000;
-const MAX_TELLING_LINES: usize = 30_000;
+const MAX_ADVERSE_LINES: usize = 30_000;
+/// All other output is read whenever so many lines of it have gathered.
+const PART_LINES: usize = 8000;
 /// Longer lines count as several, so that the limits hold for bytes too.
 const BYTES_PER_LINE: usize = 64;
 /// A number other than zero after one of these shows fallback or failure.
 const ADVERSE_COUNTS: [&str; 6] =
     ["posix=", "err=", "err = ", "Errors : ", "PosixBatchEnqueued: ok = ", "PosixBatchProcessed: ok = "];
 
-type Block = Vec<(u64, String)>;
+/// Some lines, each with its number.
+pub(super) type Block = Vec<(u64, String)>;
 
 /// The latest blocks, up to a number of lines.
 #[derive(Default)]
@@ -50,13 +54,17 @@ impl Latest {
 
 #[derive(Default)]
 pub struct Excerpts {
-    /// Plain lines up to this one are all kept, in `start`. The command is among them.
+    /// Plain lines up to this one are all kept. The command is among them.
     start_through: u64,
-    start: Block,
     reports: Latest,
     clean_statistics: Latest,
-    /// All else, which must not be pushed out by routine lines.
-    telling: Latest,
+    /// Statistics that show fallback or errors, which must not be pushed out by routine lines.
+    adverse_statistics: Latest,
+    /// All else. None of it is dropped, since the counters would be held against too few tests.
+    other: Block,
+    /// How many lines have come to it since a part was last taken, and the line before which the next may end.
+    gathered: usize,
+    part_end: u64,
     open: Block,
     lines_to_keep: usize,
     /// The shapes of marked lines that no parser could read, and of those in the open block.
@@ -74,8 +82,10 @@ impl Excerpts {
     /// Keeps a line of a report that cuFile logged.
     pub fn add_logged(&mut self, number: u64, text: &str) {
         let block = vec![(number, clipped(text))];
-        if is_adverse(text) {
-            self.telling.push(block, MAX_TELLING_LINES);
+        if gate::MEASUREMENT_WORDS.iter().any(|word| text.contains(word)) {
+            self.add_other(block, number);
+        } else if is_adverse(text) {
+            self.adverse_statistics.push(block, MAX_ADVERSE_LINES);
         } else {
             self.reports.push(block, MAX_ROUTINE_LINES);
         }
@@ -103,7 +113,7 @@ impl Excerpts {
                 continue;
             }
             let from = unkept.max(at.saturating_sub(LINES_BEFORE));
-            let block = if is_start { &mut self.start } else { &mut self.open };
+            let block = if is_start { &mut self.other } else { &mut self.open };
             if from == 0 && self.header.0 + 1 == first && !self.header.1.is_empty() {
                 block.push((self.header.0, clipped(&decode_line(&self.header.1))));
             }
@@ -138,27 +148,52 @@ impl Excerpts {
             .any(|(_, text)| sections::after_prefixes(text.as_bytes()).starts_with(b"GLOBAL STATS"));
         if is_statistics && !block.iter().any(|(_, text)| is_adverse(text)) {
             self.clean_statistics.push(block, MAX_ROUTINE_LINES);
-        } else if is_statistics || is_readable(&block, out) {
-            self.telling.push(block, MAX_TELLING_LINES);
+        } else if is_statistics {
+            self.adverse_statistics.push(block, MAX_ADVERSE_LINES);
+        } else if let Some(last_start) = start_of_last_artifact(&block, out) {
+            self.add_other(block, last_start);
         } else if self.barren.len() < MAX_SHAPES {
             self.barren.extend(marked);
         }
     }
 
-    /// All that was kept, by line number. What had to be dropped is noted.
-    pub fn finish(mut self, out: &mut Reader) -> BTreeMap<u64, String> {
+    /// Adds a block whose last artifact, which may go on after it, begins at the line `last_start`.
+    fn add_other(&mut self, mut block: Block, last_start: u64) {
+        self.gathered += lines_of(&block);
+        self.part_end = self.part_end.max(last_start);
+        self.other.append(&mut block);
+    }
+
+    /// The other output so far, if there is enough for a part.
+    pub fn take_part(&mut self) -> Option<Block> {
+        (self.gathered >= PART_LINES).then_some(())?;
+        self.gathered = 0;
+        Some(in_order(self.other.extract_if(.., |(number, _)| *number < self.part_end)))
+    }
+
+    /// All that is left. What had to be dropped is noted.
+    pub fn finish(mut self, out: &mut Reader) -> Block {
         self.close(out);
         if let Some(line) = self.reports.dropped.max(self.clean_statistics.dropped) {
             let message = "of the many reports and statistics that cuFile logged, only the latest were read, \
                            and those that show fallback or errors";
             out.problem(line, message);
         }
-        if let Some(line) = self.telling.dropped {
-            out.limit(line, "too much other output stands in a log, and only the latest was read");
+        if let Some(line) = self.adverse_statistics.dropped {
+            out.limit(
+                line,
+                "a log holds too many statistics that show fallback or errors, and only the latest were read",
+            );
         }
-        let blocks = [self.reports, self.clean_statistics, self.telling].map(|latest| latest.blocks);
-        blocks.into_iter().flatten().flatten().chain(self.start).collect()
+        let blocks =
+            [self.reports, self.clean_statistics, self.adverse_statistics].map(|latest| latest.blocks);
+        in_order(blocks.into_iter().flatten().flatten().chain(self.other))
     }
+}
+
+/// Some lines by their numbers, each once.
+fn in_order(lines: impl Iterator<Item = (u64, String)>) -> Block {
+    BTreeMap::from_iter(lines).into_iter().collect()
 }
 
 fn lines_of(block: &Block) -> usize {
@@ -175,12 +210,13 @@ fn is_adverse(text: &str) -> bool {
     counts.any(|count| count.starts_with(|c| ('1'..='9').contains(&c)))
 }
 
-fn is_readable(block: &Block, out: &Reader) -> bool {
+/// `None` if no parser reads the block.
+fn start_of_last_artifact(block: &Block, out: &Reader) -> Option<u64> {
     let lines = sections::numbered_lines(block.iter().map(|(number, text)| (*number, &text[..])));
     let mut trial = Reader::new(&"".into(), out.messages);
     let sections: Vec<Section> = sections::Splitter::default().split(lines, sections::Ending::EndOfFile);
     sections.iter().for_each(|section| drop(transcript::read_formats(section, &mut trial)));
-    !trial.emitted().is_empty()
+    trial.emitted().iter().map(|artifact| artifact.origin.first_line).max()
 }
 
 /// A hash of a line's letters, which the repeats of one message share.

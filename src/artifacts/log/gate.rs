@@ -16,7 +16,7 @@ use crate::source::{LogSource, MessageClass};
 /// cuFile's problems are all at these levels.
 const LOUD_LEVELS: [&str; 3] = ["ERROR", "WARN", "NOTICE"];
 /// What the results and counters that a service wrote to syslog are found by.
-const RESULT_WORDS: [&str; 3] = ["IoType:", "io_state_err", "posix="];
+pub(super) const MEASUREMENT_WORDS: [&str; 2] = ["IoType:", "io_state_err"];
 const DRIVER_WORDS: [&str; 8] = ["[pid=", "nvidia", "nvfs ", "NVRM", "cufi", "DMAR", "iommu", "Lustre"];
 
 /// A stretch of fewer bytes may have been cut off from the lines that its process logged with it.
@@ -43,7 +43,7 @@ pub(super) fn report_words<'a>() -> impl Iterator<Item = &'a str> {
 
 /// What a service's line in syslog is kept for the formats' parsers by: a result, a counter, or a mount that failed.
 pub(super) fn service_words<'a>() -> impl Iterator<Item = &'a str> {
-    RESULT_WORDS.into_iter().chain(MountFailure::INFO.markers.iter().copied())
+    MEASUREMENT_WORDS.into_iter().chain(["posix="]).chain(MountFailure::INFO.markers.iter().copied())
 }
 
 /// The words that make a line worth parsing: one with cuFile's header, or any other.

@@ -1,7 +1,7 @@
 //! Gathers the lines that were picked from a streamed log, so that they get the repairs of a small one.
 //!
 //! A wrapped line is of two stretches, and neither half need hold a word that the search knows. So the lines
-//! on both sides of each seam between a log and plain text are picked too.
+//! on both sides of each seam between a log and plain text are picked too, and so are the rows of folded text.
 
 use std::ops::Range;
 
@@ -37,9 +37,14 @@ pub(super) struct Picks {
 
 impl Picks {
     /// Adds the `picked` lines of a stretch that holds the lines `numbers`.
-    pub fn add(&mut self, kind: Kind, bytes: &[u8], numbers: Range<u64>, picked: Vec<Picked>) {
+    pub fn add(&mut self, kind: Kind, bytes: &[u8], numbers: Range<u64>, mut picked: Vec<Picked>) {
         if let Some(logged) = self.logged.take().filter(|_| kind == Kind::Plain) {
             self.add_seam(logged, bytes);
+        }
+        if kind == Kind::Plain {
+            picked.extend(folded_lines(bytes));
+            picked.sort_by_key(|line| line.place.start);
+            picked.dedup_by_key(|line| line.place.start);
         }
         let (mut done, mut number) = (0, numbers.start);
         for Picked { place, count } in picked {
@@ -88,6 +93,20 @@ impl Picks {
         let whole = sections::rejoin(lines.collect()).into_iter();
         whole.filter_map(|line| Some((picks.find(|pick| pick.number == line.number)?, line))).collect()
     }
+}
+
+/// The rows of each line of plain text that may have been folded at a column.
+fn folded_lines(bytes: &[u8]) -> Vec<Picked> {
+    let rows = || {
+        let ends = memchr_iter(b'\n', bytes).map(|feed| feed + 1);
+        ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end))
+    };
+    let width_of = |row: &Range<usize>| row.len() - 1 - usize::from(bytes[row.clone()].ends_with(b"\r\n"));
+    let Some(width) = sections::likely_fold(rows().map(|row| width_of(&row))) else { return Vec::new() };
+    let mut follows_full = false;
+    let is_part =
+        |row: &Range<usize>| std::mem::replace(&mut follows_full, width_of(row) == width) || follows_full;
+    rows().filter(is_part).map(|place| Picked { place, count: 1 }).collect()
 }
 
 /// All that stands on a line is read, since an error may lie between two updates of a progress bar.

@@ -24,6 +24,30 @@ static LINE_START: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)\d\d-\d\d-\d{4} [\d:]+ \[pid=|\[ *\d+\.\d{6}\] ").expect("the pattern is fixed")
 });
 
+/// The declared messages in one line.
+pub fn hits<'l>(messages: &'l MessageSet, entry: &Entry<'l>, line: u64, raw: &'l str) -> Vec<Hit<'l>> {
+    let mut hits: Vec<Hit> = Vec::new();
+    for (message, text, start) in messages.find(entry.message) {
+        let spec = messages.spec(message);
+        let fits = match entry.source {
+            Some(LogSource::Cufile) => spec.from != LogSource::Kernel,
+            Some(source) => spec.from == source,
+            None => {
+                !is_mention(entry.message, start, start + text.len())
+                    && (spec.from == LogSource::Console || prose::is_header_like(&entry.message[..start]))
+            }
+        };
+        let has_driver = spec.driver.as_deref().is_none_or(|driver| entry.message.contains(driver));
+        let is_too_quiet = entry.level >= Some(Level::Info) && !spec.counts_when_verbose();
+        if !fits || !has_driver || is_too_quiet || hits.iter().any(|hit| hit.message == message) {
+            continue;
+        }
+        let fields = messages.fields(message, entry.message);
+        hits.extend(fields.map(|fields| Hit { message, text, fields, line, raw, count: 1 }));
+    }
+    hits
+}
+
 /// Sorts the lines of one host into its three logs.
 pub struct Scanner<'a> {
     messages: &'a MessageSet,
@@ -37,34 +61,6 @@ impl<'a> Scanner<'a> {
     pub fn new(file: &FileName, messages: &'a MessageSet) -> Scanner<'a> {
         let [cufile, kernel, console] = Default::default();
         Scanner { messages, file: file.clone(), cufile, kernel, console }
-    }
-
-    /// The declared messages in one line.
-    pub fn hits<'l>(&self, entry: &Entry<'l>, line: u64, raw: &'l str) -> Vec<Hit<'l>>
-    where
-        'a: 'l,
-    {
-        let mut hits: Vec<Hit> = Vec::new();
-        let messages: &'a MessageSet = self.messages;
-        for (message, text, start) in messages.find(entry.message) {
-            let spec = messages.spec(message);
-            let fits = match entry.source {
-                Some(LogSource::Cufile) => spec.from != LogSource::Kernel,
-                Some(source) => spec.from == source,
-                None => {
-                    !is_mention(entry.message, start, start + text.len())
-                        && (spec.from == LogSource::Console || prose::is_header_like(&entry.message[..start]))
-                }
-            };
-            let has_driver = spec.driver.as_deref().is_none_or(|driver| entry.message.contains(driver));
-            let is_too_quiet = entry.level >= Some(Level::Info) && !spec.counts_when_verbose();
-            if !fits || !has_driver || is_too_quiet || hits.iter().any(|hit| hit.message == message) {
-                continue;
-            }
-            let fields = messages.fields(message, entry.message);
-            hits.extend(fields.map(|fields| Hit { message, text, fields, line, raw, count: 1 }));
-        }
-        hits
     }
 
     /// What a line comes to, given the messages that matched it. A harmless one overrules all others,
@@ -130,7 +126,7 @@ impl<'a> Scanner<'a> {
         });
         let joins: Vec<(usize, String)> = joins.collect();
         let completed = joins.iter().find_map(|(count, message)| {
-            let joined = self.hits(&Entry { message, ..*entry }, line, raw);
+            let joined = self::hits(self.messages, &Entry { message, ..*entry }, line, raw);
             let spans_break = |hit: &Hit| {
                 hits.iter().all(|item| item.message != hit.message)
                     && (entry.message.len() < 20
@@ -203,7 +199,7 @@ pub fn recognise(line: &str, messages: &MessageSet) -> Vec<(MessageId, Captures)
     let (scanner, entry) = (Scanner::new(&FileName::from(""), messages), Entry::parse(line));
     let sources =
         [entry.source, entry.source.or(Some(LogSource::Cufile)), entry.source.or(Some(LogSource::Kernel))];
-    let mut tries = sources.into_iter().map(|source| scanner.hits(&Entry { source, ..entry }, 1, line));
+    let mut tries = sources.into_iter().map(|source| hits(messages, &Entry { source, ..entry }, 1, line));
     let hits = scanner.settled(&entry, 1, line, tries.find(|hits| !hits.is_empty()).unwrap_or_default());
     hits.into_iter().map(|hit| (hit.message, hit.fields.into_iter().collect())).collect()
 }
@@ -225,7 +221,7 @@ pub fn read_section(section: &Section, out: &mut Reader) {
     let mut at = 0;
     while let (Some(line), Some(entry)) = (lines.get(at), entries.get(at)) {
         at += 1;
-        let hits = scanner.hits(entry, line.number, &line.raw);
+        let hits = hits(out.messages, entry, line.number, &line.raw);
         let is_idle = || hits.is_empty() && failure::reported_by(entry).is_none();
         if entry.source.is_none() && (is_idle() || wrapped::is_in_sentence(lines, at - 1)) {
             continue;

@@ -5,15 +5,15 @@
 use memchr::{memchr, memrchr};
 
 use super::Entry;
-use super::excerpts::Excerpts;
-use super::gate;
+use super::excerpts::{Block, Excerpts};
 use super::picks::{Pick, Picks};
 use super::repeats::Picked;
 use super::scanners::Scanners;
 use super::stretch::{Kind, Stretch};
+use super::{failure, gate, scan};
 use crate::artifacts::hearsay::{self, Passage};
 use crate::artifacts::{Reader, Transcript};
-use crate::sections::{self, Line, Place, Section, leading_host, place_of};
+use crate::sections::{Ending, Line, Place, Section, leading_host, place_of};
 use crate::source::LogSource;
 
 pub struct Stream<'a> {
@@ -23,6 +23,8 @@ pub struct Stream<'a> {
     picks: Picks,
     scanners: Scanners<'a>,
     excerpts: Excerpts,
+    /// The section that its command opens, once any of the excerpts have been read.
+    command: Option<Section<'static>>,
     hearsay: Vec<Passage>,
     lines_before: u64,
 }
@@ -37,13 +39,14 @@ impl<'a> Stream<'a> {
             picks: Picks::default(),
             scanners: Scanners::default(),
             excerpts: Excerpts::new(keep_through),
+            command: None,
             hearsay,
             lines_before,
         }
     }
 
     /// Scans the next lines.
-    pub fn feed(&mut self, stretch: Stretch, out: &Reader<'a>) {
+    pub fn feed(&mut self, stretch: Stretch, transcript: &mut Transcript, out: &mut Reader<'a>) {
         let Stretch { kind, bytes, lines, .. } = stretch;
         let (first, last) = (self.lines_before + 1, self.lines_before + lines);
         if kind != Kind::Opening {
@@ -56,6 +59,21 @@ impl<'a> Stream<'a> {
             self.excerpts.pass_log(last, if kind == Kind::Cufile { &bytes[start..] } else { &[] }, out);
         }
         self.lines_before = last;
+        if let Some(part) = self.excerpts.take_part() {
+            self.read_excerpts(part, Ending::Within, transcript, out);
+        }
+    }
+
+    fn read_excerpts(
+        &mut self,
+        mut kept: Block,
+        ending: Ending,
+        transcript: &mut Transcript,
+        out: &mut Reader,
+    ) {
+        kept.retain(|(number, _)| !hearsay::covers(&self.hearsay, *number));
+        let opened = transcript.read_excerpts(&kept, ending, out);
+        self.command.get_or_insert(opened);
     }
 
     fn pick(&mut self, Stretch { kind, bytes, picked, lines }: Stretch, out: &Reader<'a>) {
@@ -81,7 +99,7 @@ impl<'a> Stream<'a> {
         while let Some((pick, line)) = lines.get(at) {
             at += 1 + self.read_line(*pick, line, &lines[at + 1..], out);
         }
-        self.scanners.review(self.lines_before);
+        self.scanners.review();
     }
 
     /// Reads one line. Returns how many of the `later` ones were the rest of it.
@@ -92,9 +110,8 @@ impl<'a> Stream<'a> {
         }
         let (host, text) =
             leading_host(text).map_or((None, text), |(host, text)| (Some(host.to_owned()), text));
-        let (scanner, quota) = self.scanners.of((host, line.writer.clone()), out);
         let entry = Entry::parse(text);
-        let mut hits = scanner.hits(&entry, number, raw);
+        let mut hits = scan::hits(out.messages, &entry, number, raw);
         hits.iter_mut().for_each(|hit| hit.count = pick.count);
         let is_of_format = || match (pick.kind, entry.source) {
             (Kind::Cufile, _) | (_, Some(LogSource::Cufile)) => {
@@ -106,9 +123,11 @@ impl<'a> Stream<'a> {
         if hits.is_empty() && is_of_format() {
             self.excerpts.add_logged(number, &line.with_writer(raw));
         }
-        if !quota.admits(&hits) {
+        let is_idle = || hits.is_empty() && failure::reported_by(&entry).is_none();
+        let said = || (!is_idle()).then(|| hits.last().map(|hit| hit.message));
+        let Some(scanner) = self.scanners.of((host, line.writer.clone()), number, said, out) else {
             return 0;
-        }
+        };
         let following = later.iter().zip(number + 1..).map_while(|((pick, next), expected)| {
             let is_next = pick.kind == Kind::Plain && next.number == expected;
             is_next.then(|| Entry::parse(next.text.trim_end()))
@@ -120,11 +139,10 @@ impl<'a> Stream<'a> {
     pub fn finish(mut self, transcript: &mut Transcript, out: &mut Reader<'a>) {
         let rest = std::mem::take(&mut self.picks);
         self.scan(&rest, out);
-        let kept = self.excerpts.finish(out);
+        let kept = std::mem::take(&mut self.excerpts).finish(out);
         hearsay::note(&self.hearsay, out);
-        let kept = kept.iter().filter(|(number, _)| !hearsay::covers(&self.hearsay, **number));
-        let lines = sections::numbered_lines(kept.map(|(number, text)| (*number, &text[..])));
-        let section = transcript.read_excerpts(lines, out);
+        self.read_excerpts(kept, Ending::EndOfFile, transcript, out);
+        let section = self.command.unwrap_or_default();
         for ((host, writer), scanner) in self.scanners.finish(out) {
             // What a pod logs names the host that it runs on, and is still the pod's.
             let host = host.filter(|_| !matches!(section.place, Some(Place::Pod(_))));

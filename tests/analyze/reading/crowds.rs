@@ -1,6 +1,6 @@
 //! A central log that names more hosts than are judged.
 
-use gdsdoctor::{Report, Verdict};
+use gdsdoctor::{Analysis, Input, Report, Verdict};
 
 use super::{has_problem, proof};
 use crate::support::{analyze, analyze_files, scopes};
@@ -17,15 +17,36 @@ fn verdict(report: &Report, scope: &str) -> Option<Verdict> {
 }
 
 #[test]
-fn the_hosts_with_a_fault_and_those_in_other_files_are_judged() {
-    let log = syslog(700, |n| if n % 100 == 90 { UNPINNED } else { LOADED }.to_owned());
+fn each_host_has_the_verdict_of_its_own_lines() {
+    let log = syslog(700, |n| if n % 2 == 0 { UNPINNED } else { LOADED }.to_owned());
     let report = analyze_files(&[("syslog", &log), ("session.txt", &proof("elm-0699"))]);
-    assert_eq!(scopes(&report).len(), 513);
-    assert_eq!(report.paths.iter().filter(|path| path.verdict == Verdict::Blocked).count(), 7);
-    assert_eq!(verdict(&report, "node/elm-0699"), Some(Verdict::Proven));
-    assert_eq!(verdict(&report, "node/elm-0698"), None);
-    assert!(report.summary.details.iter().any(|detail| detail.contains("also names 187 nodes")));
+    assert_eq!(scopes(&report).len(), 700);
+    assert_eq!(report.scopes.iter().filter(|scope| scope.like.is_none()).count(), 129);
+    let verdicts = ["0697", "0698", "0699"].map(|host| verdict(&report, &format!("node/elm-{host}")));
+    assert_eq!(verdicts, [Verdict::Unknown, Verdict::Blocked, Verdict::Proven].map(Some));
+    assert!(report.summary.headline.contains("350 nodes"), "{}", report.summary.headline);
     assert!(!report.summary.partial);
+}
+
+#[test]
+fn a_baseline_sees_a_host_that_takes_the_result_of_another() {
+    let log = |last_faulty| syslog(600, |n| if n <= last_faulty { UNPINNED } else { LOADED }.to_owned());
+    let regressions = |now: String| {
+        let analysis = Analysis::new().input(Input::bytes("case", now)).baseline(analyze(log(400)));
+        analysis.run().unwrap().summary.regressions.unwrap()
+    };
+    assert_eq!(regressions(log(400).split_inclusive('\n').rev().collect()), [""; 0]);
+    let found = regressions(log(401));
+    assert!(!found.is_empty() && found.iter().all(|sentence| sentence.contains("elm-0401")), "{found:?}");
+}
+
+#[test]
+fn a_fault_on_a_host_past_the_limit_of_a_streamed_log_is_its_own() {
+    let log = syslog(5000, |_| LOADED.to_owned()).repeat(3)
+        + &syslog(1, |_| UNPINNED.to_owned()).replace("0000", "4500");
+    let report = analyze(log);
+    assert_eq!((verdict(&report, "node/elm-4500"), verdict(&report, "node")), (Some(Verdict::Blocked), None));
+    assert!(report.summary.partial);
 }
 
 #[test]
@@ -47,4 +68,15 @@ fn a_late_fault_is_found_after_the_hosts_have_filled_a_streamed_log() {
     );
     assert!(report.summary.partial && has_problem(&report, "only the first lines with each message"));
     assert_eq!(verdict(&report, "node/elm-0000"), Some(Verdict::Blocked));
+}
+
+#[test]
+fn a_host_that_logged_the_same_in_another_order_is_judged_itself() {
+    let [silent, back] =
+        ["not responding, still trying", "OK"].map(|state| format!("nfs: server filer {state}"));
+    let round = |usual: &String, odd: &String| syslog(300, |n| if n == 299 { odd } else { usual }.clone());
+    let report = analyze(round(&silent, &back) + &round(&back, &silent));
+    let like =
+        |host: &str| report.scopes.iter().find(|scope| scope.scope.ends_with(host)).unwrap().like.is_some();
+    assert_eq!(["elm-0298", "elm-0299"].map(like), [true, false]);
 }

@@ -146,3 +146,15 @@ fn each_row_of_gdscheck_is_found_in_a_streamed_log() {
     assert_eq!(small.len(), 1);
     assert_eq!(values(&format!("{log}{report}{log}"), "gdscheck"), small);
 }
+
+#[test]
+fn folded_text_with_no_time_stamp_is_rejoined_in_a_streamed_log() {
+    let warning = "/srv/env/fastsafetensors/copier/gds.py:88: UserWarning: GDS device node /dev/nvidia-fs0 not found; \
+                   falling back to nogds copier, which reads each tensor through the host's memory";
+    let folded: String =
+        warning.as_bytes().chunks(72).map(|row| String::from_utf8_lossy(row) + "\n").collect();
+    let [small, large] = ["epoch 3 done\n".to_owned(), megabytes("epoch 3 done\n")]
+        .map(|log| analyze(format!("{log}{folded}{log}")));
+    assert_eq!(small.summary.verdict, Verdict::Blocked);
+    assert_eq!(conclusions(&large), conclusions(&small));
+}

@@ -118,3 +118,42 @@ fn a_job_that_begins_with_a_report_goes_on_as_a_log() {
     assert!(quoted.any(|line| (line.line, &line.text[..]) == (60_002, "panic: CuFileError(5016)")));
     assert_eq!(report.summary.cause.as_deref(), Some("nfs-not-rdma"));
 }
+
+#[test]
+fn results_and_readings_that_one_script_prints_in_turn_are_held_against_each_other() {
+    for turns in [4, 6000] {
+        let verdict = |flat_from: u64| {
+            let turn = |n: u64| format!("{RESULT}{}", reads(256 * n.min(flat_from)));
+            let output: String = (1..=turns).map(turn).collect();
+            analyze(format!("{}{PROMPT} ./soak.sh\n{}{output}", set_up(), reads(0))).summary.verdict
+        };
+        assert_eq!([turns, turns / 2].map(verdict), [Verdict::Proven, Verdict::Blocked], "{turns}");
+    }
+}
+
+#[test]
+fn no_result_is_lost_in_a_streamed_log() {
+    let turn = logged("09:00:00", 7, "DEBUG", "cuFileRead done").repeat(2) + RESULT;
+    let report = |failure: &str, counted: u64| {
+        let output = format!("{}{failure}{}", turn.repeat(500), turn.repeat(RUNS as usize - 500));
+        analyze(format!("{}{}{PROMPT} {TEST}\n{output}{}", set_up(), reading(0), reading(256 * counted)))
+            .summary
+    };
+    let whole = report("", RUNS);
+    assert_eq!((whole.verdict, whole.partial), (Verdict::Proven, false));
+    assert_ne!(report("", RUNS - 1).verdict, Verdict::Proven);
+    assert_ne!(report("io failed of type 0 size is 1048576\n", RUNS).verdict, Verdict::Proven);
+}
+
+#[test]
+fn a_flood_of_commands_that_are_all_different_is_bounded() {
+    let readings: String =
+        (0..6000).map(|n| reading(n).replace("stats\n", &format!("stats | tee copy.{n}\n"))).collect();
+    let report = analyze(readings);
+    assert!(count(&report, "nvidia-fs-stats") < 100 && !report.summary.partial);
+    let mounts: String = (0..6000)
+        .map(|n| format!("{PROMPT} mount | grep s{n}\n{}", nfs_mount(&format!("/s{n}"), "tcp")))
+        .collect();
+    let report = analyze(mounts);
+    assert!(count(&report, "mount-table") < 100 && report.summary.partial);
+}
