@@ -151,6 +151,8 @@ pub struct Origin {
     pub letter: Letter,
     /// When it was logged, if it comes from a log.
     pub time: Option<Timestamp>,
+    /// Whether its lines have syslog's header, as a service's output has.
+    pub is_from_syslog: bool,
 }
 
 /// The command that printed an artifact.

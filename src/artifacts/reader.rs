@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::log::MessageSet;
 use super::{Artifact, CommandLine, Concern, Format, Origin};
-use crate::sections::{Letter, Line, Place, Section, Writer};
+use crate::sections::{Letter, Line, Place, Section, Writer, syslog_prefix};
 use crate::source::{FileName, Problem, Seen, Span, Timestamp};
 
 /// All that was read from some files.
@@ -33,6 +33,7 @@ pub struct Reader<'a> {
     sent_from: Option<Arc<str>>,
     user: Option<Arc<str>>,
     command: Option<CommandLine>,
+    is_from_syslog: bool,
     /// The lines cited since the last artifact, which make up the next one.
     cited: Vec<Span>,
     pub(super) parsed: Parsed,
@@ -50,6 +51,7 @@ impl<'a> Reader<'a> {
             sent_from: None,
             user: None,
             command: None,
+            is_from_syslog: false,
             cited: Vec::new(),
             parsed: Parsed::default(),
         }
@@ -67,6 +69,11 @@ impl<'a> Reader<'a> {
         self.sent_from = section.sent_from();
         self.user = section.command.as_ref().and_then(|command| command.user.clone());
         self.command = command_line(section);
+        self.is_from_syslog = matches!(section.place, Some(Place::Host(_)))
+            && section
+                .lines
+                .first()
+                .is_some_and(|line| line.text.len() < line.raw.len() && syslog_prefix(&line.raw).is_some());
         self.time = None;
         self.cited.clear();
     }
@@ -129,6 +136,7 @@ impl<'a> Reader<'a> {
             collected_at: None,
             letter: self.letter,
             time: self.time.take(),
+            is_from_syslog: self.is_from_syslog,
         };
         self.parsed.artifacts.push(Artifact::new(model, origin));
     }

@@ -120,7 +120,7 @@ impl<'a> Window<'a> {
     }
 
     /// The line of its own file after which a direction's rise happened.
-    pub(super) fn last_read(&self, direction: Direction) -> u64 {
+    pub fn last_read(&self, direction: Direction) -> u64 {
         let start = self.start.as_ref().filter(|start| start.moment.file == self.end.moment.file);
         start.map_or(0, |start| match start.stats.line(direction) {
             Some(line) => line.span.line(),

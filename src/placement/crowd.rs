@@ -1,12 +1,12 @@
 //! Chooses which hosts or pods of a central log are judged, where it names too many to judge each.
 //!
 //! Invariant: a host that anything but a log tells of is always judged, with all that it logged. Of the others
-//! each kind is judged before any kind is judged twice, and the rest take the result of one of their kind.
+//! each kind is judged before any kind is judged twice, and the rest take the result of one that logged the same.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Observations, Placed, ScopeId};
-use crate::artifacts::log::{Hits, Log};
+use crate::artifacts::log::{Captures, Hits, Log};
 use crate::artifacts::mounts::MountFailure;
 use crate::artifacts::{Format, Names};
 use crate::source::{FileName, MessageId};
@@ -14,16 +14,12 @@ use crate::source::{FileName, MessageId};
 /// A scope takes tens of kilobytes, however little is known of it, and each logged message several more.
 const MAX_JUDGED: usize = 512;
 const MAX_MESSAGES: usize = 1024;
-/// Past this many, only a host that is the first of its kind is judged.
+/// Past this many, a host is judged only if it cannot take the result of another.
 const ENOUGH_JUDGED: usize = 128;
 /// This many are judged however much they logged.
 const MIN_JUDGED: usize = 32;
 /// One that takes another's result still has its rows in the report.
 const MAX_ALIKE: usize = 4096;
-/// A capture with more values than this names a process or a device, and no kind of fault.
-const MAX_VALUES: usize = 32;
-/// So many folders of a logged file can be a path's target.
-const TARGET_DEPTH: usize = 8;
 
 /// The hosts of one log that were not judged.
 pub struct Crowd {
@@ -46,23 +42,19 @@ struct Host<'a> {
     logs: &'a [&'a Placed],
 }
 
-/// The values that each capture of each message has on any host, up to one more than `MAX_VALUES`.
-type Values<'a> = BTreeMap<(MessageId, &'a str), BTreeSet<&'a str>>;
-
 /// One thing that a host logged.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Logged<'a> {
-    /// A message with its telling captures, and whether it is of the host's last run.
-    Message(MessageId, &'a str, Vec<&'a str>, bool),
+    /// A message with its captures, and whether it is of the host's last run.
+    Message(MessageId, &'a str, &'a Captures, bool),
     /// Any other artifact, by [`likeness`](crate::artifacts::Artifact::likeness).
     Other(u64),
 }
 
 /// The hosts to leave out of `scopes`. Those in `known` stay.
 pub fn find(scopes: &BTreeMap<ScopeId, Observations>, known: &BTreeSet<ScopeId>) -> Vec<Crowd> {
-    let is_logged = |placed: &&Placed| {
-        Log::of(&placed.artifact).is_some() || placed.artifact.info.kind() == MountFailure::KIND
-    };
+    let is_logged =
+        |placed: &&Placed| Log::of(&placed.artifact).is_some() || placed.artifact.origin.is_from_syslog;
     let mut by_file: BTreeMap<&FileName, Vec<Host>> = BTreeMap::new();
     for (id, local) in scopes.iter().filter(|(id, _)| !known.contains(id)) {
         if let Some(first) = local.placed().first().filter(|_| local.placed().iter().all(is_logged)) {
@@ -74,27 +66,32 @@ pub fn find(scopes: &BTreeMap<ScopeId, Observations>, known: &BTreeSet<ScopeId>)
 }
 
 fn left_out(file: &FileName, hosts: &[Host]) -> Option<Crowd> {
-    let values = values_of(hosts);
     // For each kind, its first host and how many it has had.
     let mut kinds: BTreeMap<Vec<Logged>, (&ScopeId, usize)> = BTreeMap::new();
     let mut ranked = Vec::new();
     for host in hosts {
-        let (first, count) = kinds.entry(host.logged(&values)).or_insert((host.id, 0));
+        let (first, count) = kinds.entry(host.logged()).or_insert((host.id, 0));
         ranked.push((*count, *first, host));
         *count += 1;
     }
     ranked.sort_by_key(|(earlier_alike, ..)| *earlier_alike);
-    let mut messages = 0;
-    let fitting = ranked.iter().take(MAX_JUDGED).enumerate().take_while(|(at, (earlier_alike, _, host))| {
-        messages += host.hits().count().max(host.logs.len());
-        messages <= MAX_MESSAGES && (*at < ENOUGH_JUDGED || *earlier_alike == 0)
-    });
-    let (judged, rest) = ranked.split_at(fitting.count().max(MIN_JUDGED));
-    let last_judged: BTreeMap<&ScopeId, &ScopeId> =
-        judged.iter().map(|(_, first, host)| (*first, host.id)).collect();
+    let (mut judged, mut rest, mut messages) = (Vec::new(), Vec::new(), 0);
+    for (earlier_alike, first, host) in ranked {
+        let is_wanted = judged.len() < ENOUGH_JUDGED || earlier_alike == 0 || host.has_values();
+        let size = host.hits().count().max(host.logs.len());
+        if judged.len() < MIN_JUDGED
+            || is_wanted && judged.len() < MAX_JUDGED && messages + size <= MAX_MESSAGES
+        {
+            messages += size;
+            judged.push((first, host.id));
+        } else {
+            rest.push((first, host));
+        }
+    }
+    let last_judged = BTreeMap::from_iter(judged);
     let mut crowd = Crowd { file: file.clone(), alike: BTreeMap::new(), lost: Vec::new() };
-    for (at, (_, first, host)) in rest.iter().enumerate() {
-        match last_judged.get(first).filter(|_| at < MAX_ALIKE) {
+    for (at, (first, host)) in rest.iter().enumerate() {
+        match last_judged.get(first).filter(|_| at < MAX_ALIKE && !host.has_values()) {
             Some(like) => crowd.alike.entry((*like).clone()).or_default().push(host.id.clone()),
             None => crowd.lost.push(host.id.clone()),
         }
@@ -102,20 +99,13 @@ fn left_out(file: &FileName, hosts: &[Host]) -> Option<Crowd> {
     (!rest.is_empty()).then_some(crowd)
 }
 
-fn values_of<'a>(hosts: &[Host<'a>]) -> Values<'a> {
-    let mut values = Values::new();
-    for (hits, _) in hosts.iter().flat_map(Host::hits) {
-        for (name, value) in hits.fields.iter() {
-            let seen = values.entry((hits.message, name)).or_default();
-            if seen.len() <= MAX_VALUES {
-                seen.insert(value);
-            }
-        }
-    }
-    values
-}
-
 impl<'a> Host<'a> {
+    /// Whether it logged results, counters or a report. Their numbers decide, so no other host's result is its own.
+    fn has_values(&self) -> bool {
+        let mut artifacts = self.logs.iter().map(|placed| &placed.artifact);
+        artifacts.any(|artifact| Log::of(artifact).is_none() && artifact.info.kind() != MountFailure::KIND)
+    }
+
     /// Its messages, each with whether it is of the last run in its log.
     fn hits(&self) -> impl Iterator<Item = (&'a Hits, bool)> + use<'a> {
         let logs = self.logs.iter().filter_map(|placed| Log::of(&placed.artifact));
@@ -124,18 +114,9 @@ impl<'a> Host<'a> {
     }
 
     /// What it logged, in the order in which each thing was last logged, since a later line can undo an earlier.
-    fn logged(&self, values: &Values) -> Vec<Logged<'a>> {
+    fn logged(&self) -> Vec<Logged<'a>> {
         let message = |(hits, is_latest): (&'a Hits, bool)| {
-            // An error that no message describes has no text, and its captures are all that it is known by.
-            let is_telling = |name: &str, value: &str| {
-                hits.text.is_empty()
-                    || value.starts_with('/')
-                    || values[&(hits.message, name)].len() <= MAX_VALUES
-            };
-            let captures = hits.fields.iter().zip(hits.fields.up_to_folder(TARGET_DEPTH));
-            let captures =
-                captures.filter(|((name, value), _)| is_telling(name, value)).map(|(_, folder)| folder);
-            (hits.last.line(), Logged::Message(hits.message, &hits.text, captures.collect(), is_latest))
+            (hits.last.line(), Logged::Message(hits.message, &hits.text, &hits.fields, is_latest))
         };
         let others =
             self.logs.iter().map(|placed| &placed.artifact).filter(|artifact| Log::of(artifact).is_none());

@@ -93,7 +93,7 @@ impl<'a> Placement<'a> {
     pub fn new(artifacts: &'a [Placed], members: &[Member], hints: &Hints) -> Placement<'a> {
         let cluster = Cluster::new(artifacts);
         let homes = placer::place(artifacts, members, &cluster, hints);
-        Placement::with_homes(artifacts, cluster, homes)
+        Placement::with_homes(artifacts, cluster, homes, hints.reference.as_deref())
     }
 
     /// The placement of a part of the artifacts, given with their indices, under the names that all of them gave.
@@ -105,10 +105,15 @@ impl<'a> Placement<'a> {
             expected: BTreeSet::new(),
             names: self.names.clone(),
         };
-        Placement::with_homes(part, Cluster::new(part), homes)
+        Placement::with_homes(part, Cluster::new(part), homes, None)
     }
 
-    fn with_homes(artifacts: &'a [Placed], cluster: Cluster<'a>, homes: placer::Homes) -> Placement<'a> {
+    fn with_homes(
+        artifacts: &'a [Placed],
+        cluster: Cluster<'a>,
+        homes: placer::Homes,
+        reference: Option<&str>,
+    ) -> Placement<'a> {
         let placer::Homes { homes, clues, mut expected, names } = homes;
         let mut known = BTreeSet::from_iter(expected.iter().cloned().chain(cluster.scopes(&names)));
         let mut scopes = BTreeMap::from_iter(known.iter().map(|id| (id.clone(), Observations::default())));
@@ -119,6 +124,8 @@ impl<'a> Placement<'a> {
         }
         let pods_nodes = scopes.keys().filter_map(|id| cluster.workload(id)?.node.as_ref());
         known.extend(pods_nodes.map(|name| names.node(name)));
+        known
+            .extend(scopes.keys().filter(|id| reference.is_some_and(|name| id.is_node_named(name))).cloned());
         let crowds = crowd::find(&scopes, &known);
         crowds.iter().flat_map(Crowd::hosts).for_each(|id| drop(scopes.remove(id)));
         expected.extend(siblings::broken_off(&scopes));

@@ -66,7 +66,7 @@ impl Waiver {
     }
 
     /// Marks the findings that it covers, with their symptoms. Returns a complaint if it does nothing.
-    pub(super) fn apply(&self, findings: &mut [Finding], today: Date) -> Option<String> {
+    pub(super) fn apply(&self, findings: &mut Vec<Finding>, today: Date) -> Option<String> {
         if let Some(day) = self.last_day().filter(|day| *day < today) {
             return Some(format!("the waiver for {} expired on {day}", self.rule));
         }
@@ -77,6 +77,15 @@ impl Waiver {
             fits(&self.scope, scope)
                 || self.scope.as_ref().is_some_and(|value| matches(&format!("{value}/*"), scope))
         };
+        let is_concerned = |finding: &Finding| {
+            finding.rule == self.rule || finding.explained_by.as_ref() == Some(&self.rule)
+        };
+        *findings = std::mem::take(findings)
+            .into_iter()
+            .flat_map(
+                |finding| if is_concerned(&finding) { divided(finding, in_scope) } else { vec![finding] },
+            )
+            .collect();
         let covers = |finding: &Finding| {
             finding.rule == self.rule
                 && finding.severity <= Severity::Info
@@ -100,6 +109,23 @@ impl Waiver {
             }
         }
         covered.is_empty().then(|| format!("the waiver for {} matches no finding", self.rule))
+    }
+}
+
+/// A finding that several scopes share, as one for those that are picked and one for the others.
+fn divided(finding: Finding, is_picked: impl Fn(&str) -> bool) -> Vec<Finding> {
+    let is_first_picked = is_picked(&finding.scope);
+    let (with_first, others): (Vec<&str>, Vec<&str>) =
+        finding.scopes().partition(|scope| is_picked(scope) == is_first_picked);
+    let part = |scopes: Vec<&str>| {
+        let (scope, also_in) = scopes.split_first()?;
+        let also_in = also_in.iter().map(|scope| (*scope).to_owned()).collect();
+        Some(Finding { scope: (*scope).to_owned(), also_in, ..finding.clone() })
+    };
+    if others.is_empty() {
+        vec![finding]
+    } else {
+        [with_first, others].into_iter().filter_map(part).collect()
     }
 }
 

@@ -24,7 +24,7 @@ enum Grain {
     /// The command too. Of a log, eight folders of each file that it names.
     #[default]
     Finest,
-    /// Not the command, which may hold a clock or a counter. Of a log, two folders.
+    /// Not the command, which may hold a clock or a counter, nor which file of a folder was tested. Of a log, two folders.
     Fine,
     /// Not the digits in a name. Of a log, one folder.
     Coarse,
@@ -72,7 +72,7 @@ impl Keys {
     }
 
     /// Has less tell the artifacts of a format apart from now on. Returns false if that cannot be: a test of
-    /// another file, or a change to another mount, is never a repeat.
+    /// another folder, or a change to another mount, is never a repeat.
     pub fn coarsen(&mut self, kind: ArtifactKind) -> bool {
         let coarser = match self.grain(kind) {
             Grain::Finest => Grain::Fine,
@@ -112,7 +112,12 @@ fn of_output(artifact: &Artifact, grain: Grain, command: u64) -> u64 {
     let pid = artifact.model::<GdsStats>().map(|dump| dump.pid);
     match grain {
         Grain::Finest => hash((command, pid, artifact.likeness(Names::Whole))),
-        Grain::Fine => hash((pid, artifact.likeness(Names::Whole))),
+        Grain::Fine => match artifact.model::<Gdsio>() {
+            Some(run) => {
+                Artifact::new(run.of_any_neighbour(), artifact.origin.clone()).likeness(Names::Whole)
+            }
+            None => hash((pid, artifact.likeness(Names::Whole))),
+        },
         Grain::Coarse => artifact.likeness(Names::WithoutDigits),
         Grain::Coarsest => artifact.likeness(Names::Ignored),
     }

@@ -43,6 +43,9 @@ pub struct Gdsio {
     /// Whether it is one of several that stand between readings of the counters in one output.
     #[serde(skip)]
     pub is_turn: bool,
+    /// Whether its one target is a file and no folder, and so on the same mount as its neighbours.
+    #[serde(skip)]
+    pub is_of_one_file: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -210,6 +213,7 @@ impl Gdsio {
             let directory = section.command.as_ref().and_then(|command| command.directory.as_deref());
             let span = out.span(prompt);
             run.targets.extend(targets(step, directory).map(|path| Seen::new(path, &span)));
+            run.is_of_one_file = run.targets.len() == 1 && step.has("-f");
             run.uses_cufile = Some(uses_cufile(step) && run.uses_cufile != Some(false));
             run.job_file = Some(step.args())
                 .filter(|args| args.len() == 1 && !args[0].starts_with('-'))

@@ -9,14 +9,24 @@ use crate::source::Seen;
 const LATEST_RESULTS: usize = 256;
 
 impl Gdsio {
-    /// This run, with what the same command went on to print.
+    /// The same run of any file in its file's folder.
+    pub fn of_any_neighbour(&self) -> Gdsio {
+        let mut run = self.clone();
+        for target in run.targets.iter_mut().filter(|_| self.is_of_one_file) {
+            target.value.truncate(target.rfind('/').unwrap_or(0));
+        }
+        run
+    }
+
+    /// This run, with what the same command went on to print, or with a run like it.
     pub fn followed_by(self, rest: &Gdsio) -> Gdsio {
         let mut run = self;
         run.failure = run.failure.or_else(|| rest.failure.clone());
         run.timed_out = run.timed_out.or_else(|| rest.timed_out.clone());
         run.uses_cufile = run.uses_cufile.into_iter().chain(rest.uses_cufile).min();
         let further = rest.targets.iter().filter(|new| run.targets.iter().all(|old| old.value != new.value));
-        run.targets.append(&mut further.cloned().collect());
+        // One file of a folder stands for all.
+        run.targets.append(&mut further.filter(|_| !rest.is_of_one_file).cloned().collect());
         run.results.extend(rest.results.iter().cloned());
         if run.results.len() > 2 * LATEST_RESULTS {
             let latest = run.results.split_off(run.results.len() - LATEST_RESULTS);

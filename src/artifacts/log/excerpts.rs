@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::hash::{DefaultHasher, Hasher};
 
 use super::gate;
-use crate::artifacts::{Reader, registry, transcript};
+use crate::artifacts::{Reader, gds, registry, transcript};
 use crate::bundle::decode_line;
 use crate::sections::{self, Section};
 
@@ -107,6 +107,11 @@ impl Excerpts {
             if self.is_marked(line) {
                 self.lines_to_keep = LINES_AFTER;
             }
+            // A parser reads such a line only beside a result, which may be in any other block.
+            if gds::may_be_gdsio_failure(line) {
+                self.other.push((first + at as u64, clipped(line)));
+                self.gathered += 1;
+            }
             let is_start = first + at as u64 <= self.start_through;
             if self.lines_to_keep == 0 && !is_start {
                 self.close(out);
@@ -168,7 +173,11 @@ impl Excerpts {
     pub fn take_part(&mut self) -> Option<Block> {
         (self.gathered >= PART_LINES).then_some(())?;
         self.gathered = 0;
-        Some(in_order(self.other.extract_if(.., |(number, _)| *number < self.part_end)))
+        let mut part = in_order(self.other.drain(..));
+        let rest = part.partition_point(|(number, _)| *number < self.part_end);
+        // No artifact goes on for longer than a block.
+        self.other = part.split_off(rest.max(part.len().saturating_sub(MAX_BLOCK_LINES)));
+        Some(part)
     }
 
     /// All that is left. What had to be dropped is noted.

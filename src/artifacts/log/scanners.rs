@@ -13,7 +13,7 @@ const MAX_RANKS: usize = 512;
 /// Past this many tallies and runs, which is more than one host's log comes to, the scanners merge older runs.
 const ROOM: usize = 8192;
 /// Past this many even then, and of further hosts, only the first lines with each message are still read.
-const MAX_KEPT: usize = 16_384;
+const MAX_KEPT: usize = 12_288;
 const LINES_WHEN_FULL: u8 = 8;
 
 /// The host and the writer that a line names.

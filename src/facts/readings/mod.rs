@@ -179,6 +179,18 @@ impl<'a> InFile<'a> {
         tests.filter(|test| from < test.moment.lines.0 && test.moment.is_before(&end.moment)).collect()
     }
 
+    /// The readings without those that stand among the results of one run, where others enclose all of that run.
+    fn readings_outside_tests(&self) -> impl Iterator<Item = &Reading> {
+        let line_of = |reading: Option<&Reading>| reading.map_or(0, |reading| reading.moment.lines.0);
+        let (first, last) = (line_of(self.readings.first()), line_of(self.readings.last()));
+        let results = self.tests.iter().map(|test| &test.run.results[..]).filter(|results| results.len() > 1);
+        let spans = results.map(|results| results[0].span.line()..results[results.len() - 1].span.line());
+        let enclosed = Vec::from_iter(spans.filter(|span| first < span.start && span.end < last));
+        self.readings
+            .iter()
+            .filter(move |reading| !enclosed.iter().any(|span| span.contains(&reading.moment.lines.0)))
+    }
+
     /// The windows of a file with several readings, or with a reset. `openers` are the readings that
     /// stand before `loose_tests` in their own files.
     fn windows(&self, loose_tests: &[&'a GdsTest<'a>], openers: &[&Reading]) -> Vec<Window<'a>> {
@@ -210,7 +222,7 @@ impl<'a> InFile<'a> {
         let mut in_order = self.tests.clone();
         in_order.sort_by_key(|test| test.moment.lines.0);
         let (mut windows, mut start, mut reset) = (Vec::new(), None::<Reading>, None);
-        for end in &self.readings {
+        for end in self.readings_outside_tests() {
             let from = start.as_ref().map_or(0, |start| start.moment.lines.0);
             if let Some(action) = self.last_action(Change::CountersReset, from, end) {
                 (start, reset) = (None, Some(&action.change.span));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::accounts_for;
 use crate::artifacts::gds::{Direction, GdsioResult};
 use crate::facts::targets::holder_of;
-use crate::facts::{Age, CountedFault, GdsTest, Order, Rise, Survey, TestPlace, Window, stack};
+use crate::facts::{Age, CountedFault, GdsTest, Moment, Order, Rise, Survey, TestPlace, Window, stack};
 use crate::source::{Fact, Route};
 use crate::verdict::evidence::{Basis, Evidence, Flaw, Shows, Source};
 
@@ -87,7 +87,8 @@ fn traffic(survey: &Survey, window: &Window, direction: Direction) -> Vec<Eviden
     let tests = window.tests(direction);
     let mut found: Vec<Evidence> = Vec::new();
     if tests.is_empty() && requests > 0 {
-        rise.flaw = rise.flaw.or(is_beside_the_tests(survey, window).then_some(Flaw::NotOfTheTest));
+        rise.flaw =
+            rise.flaw.or(is_beside_the_tests(survey, window, direction).then_some(Flaw::NotOfTheTest));
         let is_too_small = rise.counts.mib.is_some_and(|mib| is_dwarfed(mib, survey, direction));
         found.push(Evidence {
             shows: if is_too_small { Shows::Submitted } else { Shows::Direct },
@@ -130,10 +131,15 @@ fn may_be_preparation(window: &Window, direction: Direction) -> bool {
 }
 
 /// Whether a rise that no test accounts for would be mistaken for that of a test: one in the other
-/// direction ran in the window, or one ran after the counters were read.
-fn is_beside_the_tests(survey: &Survey, window: &Window) -> bool {
+/// direction ran in the window, one ran after the counters were read, or they were read while one ran.
+fn is_beside_the_tests(survey: &Survey, window: &Window, direction: Direction) -> bool {
+    let (end, start) = (&window.end.moment, window.last_read(direction));
+    let is_read_during = |Moment { file, lines: (first, last), .. }: &Moment| {
+        *file == end.file && [start, end.lines.0].iter().any(|line| first < line && line < last)
+    };
     let mut tests = survey.tests.iter().filter(|test| !test.successes(None).is_empty());
-    window.has_tests() || tests.any(|test| window.end.moment.order(&test.moment) == Order::Before)
+    window.has_tests()
+        || tests.any(|test| end.order(&test.moment) == Order::Before || is_read_during(&test.moment))
 }
 
 /// Whether a rise is next to nothing beside each run that the counters are not set against: a

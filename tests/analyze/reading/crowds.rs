@@ -3,7 +3,7 @@
 use gdsdoctor::{Analysis, Input, Report, Verdict};
 
 use super::{has_problem, proof};
-use crate::support::{analyze, analyze_files, scopes};
+use crate::support::{analyze, analyze_files, run, scopes, write};
 
 const LOADED: &str = "nvidia_fs: registered correctly with major number 503";
 const UNPINNED: &str = "nvidia-fs:nvfs_pin_gpu_pages:1292 Error ret -12 invoking nvidia_p2p_get_pages";
@@ -79,4 +79,53 @@ fn a_host_that_logged_the_same_in_another_order_is_judged_itself() {
     let like =
         |host: &str| report.scopes.iter().find(|scope| scope.scope.ends_with(host)).unwrap().like.is_some();
     assert_eq!(["elm-0298", "elm-0299"].map(like), [true, false]);
+}
+
+#[test]
+fn a_finding_names_only_the_server_that_its_hosts_logged() {
+    let report =
+        analyze(syslog(300, |n| format!("nfs: server filer{:02} not responding, still trying", n % 50)));
+    let has_host = |finding: &&gdsdoctor::Finding| {
+        finding.also_in.iter().chain([&finding.scope]).any(|scope| scope == "node/elm-0299")
+    };
+    let messages = Vec::from_iter(report.findings.iter().filter(has_host).map(|finding| &finding.message));
+    assert!(
+        !messages.is_empty() && messages.iter().all(|message| message.contains("filer49")),
+        "{messages:?}"
+    );
+}
+
+#[test]
+fn a_waiver_and_a_reference_can_name_any_host() {
+    let folder = tempfile::tempdir().unwrap();
+    let waiver = "[[waiver]]\nrule = 'bar1-exhausted'\nscope = 'node/elm-0250'\nreason = 'being replaced'\n";
+    let args = [
+        "analyze",
+        "-",
+        "--format",
+        "json",
+        "--reference",
+        "elm-0299",
+        "--config",
+        &write(&folder, "c.toml", waiver),
+    ];
+    let report: Report =
+        serde_json::from_str(&run(&args, &syslog(300, |_| UNPINNED.to_owned())).out).unwrap();
+    let waived = report.findings.iter().filter(|finding| finding.waived.is_some());
+    let waived =
+        Vec::from_iter(waived.map(|finding| (&finding.rule[..], &finding.scope[..], finding.also_in.len())));
+    assert_eq!(waived, [("bar1-exhausted", "node/elm-0250", 0), ("gpu-pin-failed", "node/elm-0250", 0)]);
+}
+
+#[test]
+fn counters_in_syslog_are_never_taken_from_another_host() {
+    let line = |n: u32| {
+        format!(
+            "Apr  2 09:41:30 elm-{n:04} check[7]: {}",
+            super::reads(n.into()).replacen("err=0", if n == 599 { "err=9" } else { "err=0" }, 1)
+        )
+    };
+    let report = analyze((0..600).map(line).collect::<String>());
+    assert_eq!(report.scopes.len(), 512);
+    assert!(report.summary.partial && verdict(&report, "node/elm-0599").is_some());
 }

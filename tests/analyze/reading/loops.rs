@@ -157,3 +157,61 @@ fn a_flood_of_commands_that_are_all_different_is_bounded() {
     let report = analyze(mounts);
     assert!(count(&report, "mount-table") < 100 && report.summary.partial);
 }
+
+/// The verdicts of /sets and /more after one command line, which printed each of `turns` and then its reading.
+fn after_turns(command: &str, turns: &[(&str, u64)]) -> [Verdict; 2] {
+    let command = command
+        .replace("READ", "grep Reads /proc/driver/nvidia-fs/stats")
+        .replace("TEST", "gdsio -d 0 -w 4 -s 256M -i 1M -x 0 -I 0 -f");
+    let output: String = turns.iter().map(|(printed, count)| format!("{printed}{}", reads(*count))).collect();
+    let set_up =
+        set_up().replace(RDMA_MOUNT, &format!("{RDMA_MOUNT}{}", RDMA_MOUNT.replace("/sets", "/more")));
+    let report = analyze(format!("{set_up}{PROMPT} {command}\n{}{output}", reads(0)));
+    ["/sets", "/more"].map(|point| verdict_of(&report, point))
+}
+
+#[test]
+fn each_turn_is_of_the_step_that_ran_it() {
+    let failure = "Error: IO failed stopping traffic, fd :35 ret:-5 errno :5\n";
+    let line = "READ; TEST /sets/t; READ; TEST /more/t; READ";
+    assert_eq!(after_turns(line, &[(failure, 0), (RESULT, 256)]), [Verdict::Blocked, Verdict::Proven]);
+    let twice = "for i in 1 2; do READ; TEST /sets/t; READ; TEST /more/t; done; READ";
+    let turns = [256, 256, 512, 512].map(|count| (RESULT, count));
+    assert_eq!(after_turns(twice, &turns), [Verdict::Proven, Verdict::Blocked]);
+}
+
+#[test]
+fn a_loop_over_folders_proves_and_blocks_none_by_one_turn() {
+    for counts in [[0, 256], [256, 256]] {
+        let verdicts = after_turns(
+            "for d in /sets /more; do READ; TEST $d/t; done; READ",
+            &counts.map(|count| (RESULT, count)),
+        );
+        assert_eq!(verdicts, [Verdict::Unknown; 2], "{counts:?}");
+    }
+}
+
+#[test]
+fn results_that_are_noted_behind_their_readings_block_nothing() {
+    let note = |from| format!("before:\n{}after:\n{}{RESULT}", reads(from), reads(from + 256));
+    let report = analyze(format!("{}\nHello,\n{}{}", set_up(), note(0), note(256)));
+    assert!(report.summary.verdict >= Verdict::Ready, "{}", report.summary.headline);
+}
+
+#[test]
+fn a_failed_verification_far_from_any_result_is_kept_in_a_streamed_log() {
+    let trace = logged("09:00:00", 7, "TRACE", "buffer looked up").repeat(20_000);
+    let output = format!("{RESULT}{trace}Data verification failed\n{trace}");
+    let report = analyze(format!("{}{}{PROMPT} {TEST}\n{output}{}", set_up(), reading(0), reading(256)));
+    assert_ne!(report.summary.verdict, Verdict::Proven);
+}
+
+#[test]
+fn the_tests_of_a_folders_files_are_summed() {
+    let tests: String =
+        (0..6000).map(|n| format!("{PROMPT} {}\n{RESULT}", TEST.replace("/t", &format!("/t{n}")))).collect();
+    let report = |counted: u64| analyze(set_up() + &reading(0) + &tests + &reading(256 * counted));
+    let whole = report(6000);
+    assert_eq!((whole.summary.verdict, count(&whole, "gdsio")), (Verdict::Proven, 17));
+    assert_ne!(report(5999).summary.verdict, Verdict::Proven);
+}
