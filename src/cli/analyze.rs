@@ -97,8 +97,10 @@ pub fn run(args: &Args) -> Result<u8, Error> {
         std::mem::forget(examination)
     }
     let reasons = report.failures();
-    output::emit(args.output.as_deref(), &render(&report, format, args)?)?;
-    if format == Format::Reply && report.reply_needs_script() {
+    let (is_partial, needs_script) =
+        (report.summary.partial, format == Format::Reply && report.reply_needs_script());
+    output::emit(args.output.as_deref(), &render(report, format, args)?)?;
+    if needs_script {
         output::print_note("Attach the script to this reply: gdsdoctor collect --print-script > collect.sh");
     }
     for reason in &reasons {
@@ -106,13 +108,13 @@ pub fn run(args: &Args) -> Result<u8, Error> {
     }
     let status = if !reasons.is_empty() {
         exit::FINDINGS
-    } else if report.summary.partial {
+    } else if is_partial {
         exit::PARTIAL
     } else {
         0
     };
     // Freeing all this takes a noticeable share of the run, and the process is about to end.
-    std::mem::forget((loaded, report));
+    std::mem::forget(loaded);
     Ok(status)
 }
 
@@ -130,12 +132,13 @@ fn choose_format(args: &Args) -> Result<Format, Error> {
     }
 }
 
-fn render(report: &Report, format: Format, args: &Args) -> Result<String, Error> {
+fn render(report: Report, format: Format, args: &Args) -> Result<String, Error> {
     let renderer = if args.output.is_none() { output::renderer() } else { Renderer::new() };
     // A path on disk would bring back the names that redaction took out.
     let renderer = if args.redact { renderer } else { renderer.inputs(args.all_inputs()) };
     match &args.template {
-        Some(path) => renderer.render_template(report, path, &read_text(path)?),
-        None => Ok(renderer.render(report, format)),
+        Some(path) => renderer.render_template(&report, path, &read_text(path)?),
+        None if format == Format::Json => Ok(report.into_json()),
+        None => Ok(renderer.render(&report, format)),
     }
 }

@@ -57,7 +57,7 @@ pub fn render(report: &Report, format: Format, terminal: Terminal, locate: sarif
     show_bidi_controls(match format {
         Format::Markdown => markdown::render(report),
         Format::Text => text::render(report, terminal),
-        Format::Json => report.to_json(),
+        Format::Json => report.clone().into_json(),
         Format::Html => html::render(report),
         Format::Junit => junit::render(report, &report.failures()),
         Format::Sarif => sarif::render(report, &report.failures(), locate),
@@ -92,8 +92,9 @@ impl Report {
         environment.render_named_str(name, source, context(self)).map(show_bidi_controls)
     }
 
-    fn to_json(&self) -> String {
-        let mut lean = self.clone();
+    /// Its JSON, which has no lines of context. It takes the report, since a copy of a large one is megabytes.
+    pub(crate) fn into_json(self) -> String {
+        let mut lean = self;
         let compared = lean
             .comparison
             .iter_mut()

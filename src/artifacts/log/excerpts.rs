@@ -21,6 +21,8 @@ const MAX_ROUTINE_LINES: usize = 2000;
 const MAX_ADVERSE_LINES: usize = 30_000;
 /// All other output is read whenever so many lines of it have gathered.
 const PART_LINES: usize = 8000;
+/// No more are judged, of the hosts that only a log tells of.
+const MAX_MEASURED_HOSTS: usize = 512;
 /// Longer lines count as several, so that the limits hold for bytes too.
 const BYTES_PER_LINE: usize = 64;
 /// A number other than zero after one of these shows fallback or failure.
@@ -65,6 +67,9 @@ pub struct Excerpts {
     /// How many lines have come to it since a part was last taken, and the line before which the next may end.
     gathered: usize,
     part_end: u64,
+    /// The hosts whose logged results and readings are kept, and the first such line of any other.
+    measured: HashSet<String>,
+    first_unmeasured: Option<u64>,
     open: Block,
     lines_to_keep: usize,
     /// The shapes of marked lines that no parser could read, and of those in the open block.
@@ -79,16 +84,26 @@ impl Excerpts {
         Excerpts { start_through, ..Excerpts::default() }
     }
 
-    /// Keeps a line of a report that cuFile logged.
-    pub fn add_logged(&mut self, number: u64, text: &str) {
+    /// Keeps a line of a report that cuFile or a service logged, on a host if the line names one.
+    pub fn add_logged(&mut self, number: u64, text: &str, host: Option<&str>) {
         let block = vec![(number, clipped(text))];
-        if gate::MEASUREMENT_WORDS.iter().any(|word| text.contains(word)) {
-            self.add_other(block, number);
+        if is_measurement(text) {
+            if host.is_none_or(|host| self.admits(host)) {
+                self.add_other(block, number);
+            } else {
+                self.first_unmeasured.get_or_insert(number);
+            }
         } else if is_adverse(text) {
             self.adverse_statistics.push(block, MAX_ADVERSE_LINES);
         } else {
             self.reports.push(block, MAX_ROUTINE_LINES);
         }
+    }
+
+    /// Whether the results and readings of a host are kept. Either all of them are or none.
+    fn admits(&mut self, host: &str) -> bool {
+        self.measured.contains(host)
+            || self.measured.len() < MAX_MEASURED_HOSTS && self.measured.insert(host.to_owned())
     }
 
     /// Notes that the log went on, up to this line.
@@ -109,8 +124,7 @@ impl Excerpts {
             }
             // A parser reads such a line only beside a result, which may be in any other block.
             if gds::may_be_gdsio_failure(line) {
-                self.other.push((first + at as u64, clipped(line)));
-                self.gathered += 1;
+                self.add_other(vec![(first + at as u64, clipped(line))], 0);
             }
             let is_start = first + at as u64 <= self.start_through;
             if self.lines_to_keep == 0 && !is_start {
@@ -147,10 +161,15 @@ impl Excerpts {
         if self.open.is_empty() {
             return;
         }
-        let (block, marked) = (std::mem::take(&mut self.open), std::mem::take(&mut self.marked));
+        let (mut block, marked) = (std::mem::take(&mut self.open), std::mem::take(&mut self.marked));
         let is_statistics = block
             .iter()
             .any(|(_, text)| sections::after_prefixes(text.as_bytes()).starts_with(b"GLOBAL STATS"));
+        if is_statistics {
+            // Statistics may be dropped, and a result that stands beside them must not go with them.
+            let measurements: Block = block.extract_if(.., |(_, text)| is_measurement(text)).collect();
+            self.add_other(measurements, 0);
+        }
         if is_statistics && !block.iter().any(|(_, text)| is_adverse(text)) {
             self.clean_statistics.push(block, MAX_ROUTINE_LINES);
         } else if is_statistics {
@@ -163,6 +182,7 @@ impl Excerpts {
     }
 
     /// Adds a block whose last artifact, which may go on after it, begins at the line `last_start`.
+    /// That is 0 for lines that may be read with any others.
     fn add_other(&mut self, mut block: Block, last_start: u64) {
         self.gathered += lines_of(&block);
         self.part_end = self.part_end.max(last_start);
@@ -194,6 +214,12 @@ impl Excerpts {
                 "a log holds too many statistics that show fallback or errors, and only the latest were read",
             );
         }
+        if let Some(line) = self.first_unmeasured {
+            out.limit(
+                line,
+                "over 512 hosts log results or counters, and those of further hosts were not read",
+            );
+        }
         let blocks =
             [self.reports, self.clean_statistics, self.adverse_statistics].map(|latest| latest.blocks);
         in_order(blocks.into_iter().flatten().flatten().chain(self.other))
@@ -212,6 +238,10 @@ fn lines_of(block: &Block) -> usize {
 
 fn clipped(line: &str) -> String {
     line[..line.floor_char_boundary(MAX_LINE)].trim_end_matches(['\r', '\n']).to_owned()
+}
+
+fn is_measurement(text: &str) -> bool {
+    gate::MEASUREMENT_WORDS.iter().any(|word| text.contains(word))
 }
 
 fn is_adverse(text: &str) -> bool {

@@ -121,7 +121,7 @@ impl<'a> Stream<'a> {
             _ => false,
         };
         if hits.is_empty() && is_of_format() {
-            self.excerpts.add_logged(number, &line.with_writer(raw));
+            self.excerpts.add_logged(number, &line.with_writer(raw), host.as_deref());
         }
         let is_idle = || hits.is_empty() && failure::reported_by(&entry).is_none();
         let said = || (!is_idle()).then(|| hits.last().map(|hit| hit.message));

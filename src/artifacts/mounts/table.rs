@@ -1,5 +1,7 @@
 //! The effective mount table: mount, /proc/mounts, mountinfo, findmnt, nfsstat -m and df.
 
+use std::collections::BTreeSet;
+
 use nom::Parser;
 use nom::bytes::complete::{tag, take_until};
 use nom::character::complete::{char, digit1, space1};
@@ -115,9 +117,23 @@ impl Format for MountTable {
             if !table.mounts.iter().all(|mount| is_plumbing(mount)) {
                 table.mounts.retain(|mount| !is_plumbing(mount));
             }
+            drop_repeated_rows(&mut table.mounts);
             table.mounts.shrink_to_fit();
             out.emit_lines(table, first, last);
         }
+    }
+}
+
+/// Keeps the last of each row, where a loop printed one table many times.
+fn drop_repeated_rows(mounts: &mut Vec<Seen<Mount>>) {
+    /// With fewer rows for each mount point, the repeats cost little and may be mounts on top of each other.
+    const MAX_STACKED: usize = 16;
+    let targets: BTreeSet<&str> = mounts.iter().map(|mount| &mount.target[..]).collect();
+    if mounts.len() > MAX_STACKED * targets.len() {
+        let mut seen = BTreeSet::new();
+        mounts.reverse();
+        mounts.retain(|mount| seen.insert(serde_json::to_string(&mount.value).unwrap_or_default()));
+        mounts.reverse();
     }
 }
 

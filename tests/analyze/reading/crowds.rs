@@ -125,7 +125,9 @@ fn counters_in_syslog_are_never_taken_from_another_host() {
             super::reads(n.into()).replacen("err=0", if n == 599 { "err=9" } else { "err=0" }, 1)
         )
     };
-    let report = analyze((0..600).map(line).collect::<String>());
+    let log: String = (0..600).map(line).collect();
+    assert!(has_problem(&analyze(log.repeat(24)), "those of further hosts were not read"));
+    let report = analyze(log);
     assert_eq!(report.scopes.len(), 512);
     assert!(report.summary.partial && verdict(&report, "node/elm-0599").is_some());
 }

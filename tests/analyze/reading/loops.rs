@@ -133,7 +133,8 @@ fn results_and_readings_that_one_script_prints_in_turn_are_held_against_each_oth
 
 #[test]
 fn no_result_is_lost_in_a_streamed_log() {
-    let turn = logged("09:00:00", 7, "DEBUG", "cuFileRead done").repeat(2) + RESULT;
+    let dump = "GLOBAL STATS:\nHandleRegister: ok = 1 err = 0\n";
+    let turn = logged("09:00:00", 7, "DEBUG", "cuFileRead done").repeat(4) + dump + RESULT;
     let report = |failure: &str, counted: u64| {
         let output = format!("{}{failure}{}", turn.repeat(500), turn.repeat(RUNS as usize - 500));
         analyze(format!("{}{}{PROMPT} {TEST}\n{output}{}", set_up(), reading(0), reading(256 * counted)))
@@ -214,4 +215,15 @@ fn the_tests_of_a_folders_files_are_summed() {
     let whole = report(6000);
     assert_eq!((whole.summary.verdict, count(&whole, "gdsio")), (Verdict::Proven, 17));
     assert_ne!(report(5999).summary.verdict, Verdict::Proven);
+}
+
+#[test]
+fn a_table_that_a_loop_prints_keeps_the_last_of_each_row() {
+    let [tcp, rdma] = ["tcp", "rdma"].map(|transport| nfs_mount("/mnt/a", transport));
+    let tables = super::artifacts(&format!("{tcp}{}{tcp}", rdma.repeat(40)), "mount-table");
+    let rows = tables[0]["model"]["mounts"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(rows.iter().map(|row| row["at"][0].as_str().unwrap())),
+        ["stdin:41", "stdin:42"]
+    );
 }
