@@ -59,13 +59,19 @@ median() {
 # paired PAIRS BASE INPUT: runs the command BASE and an analysis in turn, so that a machine whose speed drifts
 # slows both alike. Sets the medians wall, cpu and ratio, and mib, the peak memory of one more analysis.
 paired() {
-    local output=null
+    local output=null status=0 lenient=()
     # grep stops at its first match when it writes to /dev/null.
     [[ $2 != grep* ]] || output=pipe
-    env time -f %M -o peak.txt "$binary" analyze --fail-on never "$3" >/dev/null || die "$3 was not analysed"
-    mib=$(awk '{ print $1 / 1024 }' peak.txt)
+    # A log of more hosts than are judged gives a partial report, and so the exit status 3.
+    env time -f %M -o peak.txt "$binary" analyze --fail-on never "$3" >/dev/null || status=$?
+    case $status in
+    0) ;;
+    3) lenient=(--ignore-failure) ;;
+    *) die "$3 was not analysed" ;;
+    esac
+    mib=$(awk 'END { print $1 / 1024 }' peak.txt)
     for _ in $(seq "$1"); do
-        hyperfine --shell=none --style=none --output=$output --runs=1 --export-csv=times.csv \
+        hyperfine --shell=none --style=none --output=$output --runs=1 "${lenient[@]}" --export-csv=times.csv \
             --command-name=base "$2" --command-name=ours "$analyze $3" 2>times.err || die "$2: $(cat times.err)"
         awk -F, 'NR == 2 { base = $4 } NR == 3 { print $4, $5 + $6, $4 / base }' times.csv
     done >pairs.txt

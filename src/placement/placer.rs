@@ -165,28 +165,27 @@ fn unread_nodes(
     found: &mut [Option<(ScopeId, Clue)>],
     names: &HostNames,
 ) -> Vec<ScopeId> {
-    let mut read: BTreeMap<&str, BTreeSet<ScopeId>> = BTreeMap::new();
+    let mut read: BTreeMap<&str, BTreeSet<&ScopeId>> = BTreeMap::new();
     let mut stray_errors = Vec::new();
     for (at, (placed, home)) in artifacts.iter().zip(&*found).enumerate() {
         let file = &*placed.artifact.origin.file;
         if placed.artifact.model::<FailedCommand>().is_some() && matches!(home, Some((_, Clue::Assumed))) {
             stray_errors.push((at, file));
         } else {
-            read.entry(file)
-                .or_default()
-                .extend(home.iter().map(|(id, _)| id.clone()).filter(ScopeId::is_node));
+            read.entry(file).or_default().extend(home.iter().map(|(id, _)| id).filter(|id| id.is_node()));
         }
     }
-    let known: BTreeSet<&ScopeId> = read.values().flatten().collect();
+    let known: BTreeSet<&ScopeId> = read.values().flatten().copied().collect();
     let errors = stray_errors.iter().map(|(_, file)| *file).collect();
     let mut failed = siblings::failed_nodes(members, &read, &errors, names);
     failed.retain(|node| !known.contains(&node.id));
-    for (at, file) in stray_errors {
-        if let Some(node) = failed.iter().find(|node| is_under(file, node.path)) {
-            found[at] = Some((node.id.clone(), Clue::Folder));
-        }
+    let node_of = |file| Some(failed.iter().find(|node| is_under(file, node.path))?.id.clone());
+    let moved = Vec::from_iter(stray_errors.into_iter().filter_map(|(at, file)| Some((at, node_of(file)?))));
+    let nodes = failed.into_iter().map(|node| node.id).collect();
+    for (at, node) in moved {
+        found[at] = Some((node, Clue::Folder));
     }
-    failed.into_iter().map(|node| node.id).collect()
+    nodes
 }
 
 /// The scope for files that nothing places.

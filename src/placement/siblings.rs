@@ -60,7 +60,7 @@ struct Entry<'a> {
 /// that hold only the error of a command.
 pub fn failed_nodes<'a>(
     members: &'a [Member],
-    read: &'a BTreeMap<&str, BTreeSet<ScopeId>>,
+    read: &'a BTreeMap<&str, BTreeSet<&ScopeId>>,
     errors: &BTreeSet<&str>,
     names: &HostNames,
 ) -> Vec<FailedNode<'a>> {
@@ -87,7 +87,7 @@ pub fn failed_nodes<'a>(
 
 fn entries_by_folder<'a>(
     members: &'a [Member],
-    read: &'a BTreeMap<&str, BTreeSet<ScopeId>>,
+    read: &'a BTreeMap<&str, BTreeSet<&ScopeId>>,
     errors: &BTreeSet<&str>,
 ) -> BTreeMap<&'a str, BTreeMap<&'a str, Entry<'a>>> {
     let mut by_folder: BTreeMap<&str, BTreeMap<&str, Entry>> = BTreeMap::new();
