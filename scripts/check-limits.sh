@@ -86,5 +86,5 @@ message: "{% for a in range(9999) %}{% for b in range(9999) %}{% for c in range(
 why: It never ends.
 RULE
 check "a rule that loops" "spin.yaml" links/mounts --rules rules
-check "-o onto an input" "input" links/mounts -o links/mounts
+check "-o onto an input" "would be overwritten" links/mounts -o links/mounts
 exit "$failed"

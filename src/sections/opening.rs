@@ -12,6 +12,9 @@ const MAX_HEADER_LINES: usize = 5;
 
 /// How many lines at the start of `bytes` open a section. 0 if they do not.
 pub fn opening_length(bytes: &[u8]) -> usize {
+    if bytes.starts_with(b"\n") {
+        return 0;
+    }
     let (first, rest) = bytes.split_at(memchr(b'\n', bytes).map_or(bytes.len(), |at| at + 1));
     let (first, rest) = (after_prefixes(first), after_prefixes(&rest[..rest.len().min(MAX_PROMPT)]));
     let may_be_header = may_start_header(first)

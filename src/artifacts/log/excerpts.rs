@@ -119,11 +119,12 @@ impl Excerpts {
         let lines: Vec<&str> = text.lines().collect();
         let mut unkept = 0;
         for (at, line) in lines.iter().enumerate() {
-            if self.is_marked(line) {
+            // A bomb of line feeds is a billion empty lines, and each search has a cost of its own.
+            if !line.is_empty() && self.is_marked(line) {
                 self.lines_to_keep = LINES_AFTER;
             }
             // A parser reads such a line only beside a result, which may be in any other block.
-            if gds::may_be_gdsio_failure(line) {
+            if !line.is_empty() && gds::may_be_gdsio_failure(line) {
                 self.add_other(vec![(first + at as u64, clipped(line))], 0);
             }
             let is_start = first + at as u64 <= self.start_through;
