@@ -1,9 +1,9 @@
 //! Rejoins lines that a terminal or a mail program broke at a fixed column.
 //!
-//! Where a whole text was folded, the widths of its lines show it. Where only a line or two were,
+//! Where a whole text or one command's output was folded, the widths of its lines show it. Where only a line or two were,
 //! widths show nothing, and the only evidence is that the two halves make one record.
 
-use super::{Line, prompt, seams};
+use super::{Line, header, prompt, seams};
 
 /// The widths at which terminals and mail programs commonly break lines.
 const COMMON_WIDTHS: [usize; 7] = [72, 76, 78, 80, 100, 120, 132];
@@ -11,17 +11,55 @@ const COMMON_WIDTHS: [usize; 7] = [72, 76, 78, 80, 100, 120, 132];
 const RARER_WIDTHS: [usize; 7] = [60, 64, 70, 74, 75, 79, 160];
 /// Nothing folds narrower than this, so a shorter line ended by itself.
 const MIN_WIDTH: usize = 40;
+/// One line can fill its row by chance.
+const MIN_BROKEN: usize = 2;
 /// No record is longer, and the bound keeps the joining linear.
 const MAX_RECORD: usize = 4096;
 
 /// Rejoins broken lines, in the middle of a word or a number if need be.
 pub fn rejoin(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
+    rejoin_records(match fold_of(&lines) {
+        Some(fold) => rejoin_at(fold, lines),
+        None => rejoin_each_output(lines),
+    })
+}
+
+/// The column at which some lines were folded, with how their width was measured.
+type Fold = (usize, Measure);
+
+fn fold_of(lines: &[Line]) -> Option<Fold> {
     let has_prefixes = lines.iter().any(|line| line.prefix_length > 0);
     let measures: &[Measure] = if has_prefixes { &[without_prefix, with_prefix] } else { &[without_prefix] };
-    match measures.iter().find_map(|measure| Some((folding_width(&lines, *measure)?, *measure))) {
-        Some((width, measure)) => rejoin_records(rejoin_at(width, measure, lines)),
-        None => rejoin_records(lines),
+    measures.iter().find_map(|measure| Some((folding_width(lines, *measure)?, *measure)))
+}
+
+/// Rejoins the outputs that were folded, in a text that was put together from several windows. A large file
+/// is read one output at a time, and must give the same.
+fn rejoin_each_output(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
+    let may_be_full = |line: &&Line| {
+        [without_prefix(line), with_prefix(line)].iter().any(|width| COMMON_WIDTHS.contains(width))
+    };
+    if lines.iter().filter(may_be_full).count() < MIN_BROKEN {
+        return lines;
     }
+    let opens =
+        |at: &usize| prompt::parse(&lines[*at].text).is_some() || header::parse(&lines[*at..]).is_some();
+    let bounds = Vec::from_iter([0].into_iter().chain((1..lines.len()).filter(opens)).chain([lines.len()]));
+    let outputs = Vec::from_iter(
+        bounds.array_windows().map(|[start, end]| (end - start, fold_of(&lines[*start..*end]))),
+    );
+    if outputs.iter().all(|(_, fold)| fold.is_none()) {
+        return lines;
+    }
+    let (mut joined, mut rest) = (Vec::with_capacity(lines.len()), lines.into_iter());
+    for (length, fold) in outputs {
+        let output = rest.by_ref().take(length);
+        match fold {
+            Some(fold) => joined.append(&mut rejoin_at(fold, output.collect())),
+            None => joined.extend(output),
+        }
+    }
+    joined
 }
 
 /// The column at which some text may have been folded, going by the lengths of its lines alone.
@@ -61,7 +99,7 @@ fn folding_width(lines: &[Line], measure: Measure) -> Option<usize> {
         .filter(|[line, next]| is_full(line, next) && looks_broken(line, next, width))
         .count();
     let full = lines.iter().filter(|line| measure(line) == width).count();
-    (broken >= 2 && broken * 2 > full).then_some(width)
+    (broken >= MIN_BROKEN && broken * 2 > full).then_some(width)
 }
 
 /// Whether a line is a command at a prompt, or a sentence.
@@ -95,7 +133,7 @@ fn opening<'a>(line: &'a Line) -> impl Iterator<Item = u8> + 'a {
     line.text.bytes().take(3).map(|byte| byte.max(b'9'))
 }
 
-fn rejoin_at(width: usize, measure: Measure, lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
+fn rejoin_at((width, measure): Fold, lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
     let mut joined: Vec<Line> = Vec::with_capacity(lines.len());
     // The number of the line before, if it filled its row. Of a log, not every line is here.
     let mut full = None;

@@ -148,6 +148,21 @@ fn each_row_of_gdscheck_is_found_in_a_streamed_log() {
 }
 
 #[test]
+fn one_folded_output_is_rejoined_beside_a_wider_one() {
+    let fold = |line: &str| -> String {
+        line.as_bytes().chunks(80).map(|row| String::from_utf8_lossy(row) + "\n").collect()
+    };
+    let warning = "/srv/env/fastsafetensors/copier/gds.py:88: UserWarning: GDS device node /dev/nvidia-fs0 not found; \
+                   falling back to nogds copier, which reads each tensor through the host's memory";
+    let step = fold(&format!("epoch 3 done, {}", "norm=1.25 ".repeat(9)));
+    let wide = format!("$ mount -t nfs\n{}", nfs_mount("/mnt/research/with/a/long/name", "rdma"));
+    let [small, large] = [step.repeat(3), megabytes(&step)]
+        .map(|log| analyze(format!("{wide}$ python load.py\n{log}{}{log}", fold(warning))));
+    assert_eq!(small.summary.cause.as_deref(), Some("application-bypasses-cufile"));
+    assert_eq!(conclusions(&large), conclusions(&small));
+}
+
+#[test]
 fn folded_text_with_no_time_stamp_is_rejoined_in_a_streamed_log() {
     let warning = "/srv/env/fastsafetensors/copier/gds.py:88: UserWarning: GDS device node /dev/nvidia-fs0 not found; \
                    falling back to nogds copier, which reads each tensor through the host's memory";
