@@ -1,13 +1,13 @@
 //! Words the ledger: in full for the JSON report and `explain`, and as the sign-off table.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Judged;
 use crate::artifacts::gds::Direction;
 use crate::facts::CountedFault;
 use crate::model::{self, LedgerEntry, Problem, RulingKind, Showing, SignOff};
-use crate::rules::{RuleSet, grouped};
-use crate::source::Route;
+use crate::rules::{Rule, RuleSet, grouped};
+use crate::source::{MessageId, Route};
 use crate::verdict::{Basis, Entered, Evidence, Flaw, Ruling, Shows, Source};
 
 /// A log of thousands of runs has as many entries, and those that count are listed first.
@@ -18,9 +18,11 @@ const MAX_TARGETS: usize = 8;
 /// A scope's ledger, in the order of its lines. What is left out is counted in `problems`.
 pub(super) fn entries(judged: &Judged, rules: &RuleSet, problems: &mut Vec<Problem>) -> Vec<LedgerEntry> {
     let all = judged.ledger.entries();
+    let reporting = reporting_rules(judged, rules);
+    let reporting_rule = |entry: &Entered| reporting.get(&entry.evidence.message?);
     let prevailing: BTreeSet<usize> = all.iter().filter_map(|entry| Some(entry.ruling.by()?.0)).collect();
     let mut listed: Vec<usize> = (0..all.len())
-        .filter(|at| prevailing.contains(at) || is_worth_listing(&all[*at], judged, rules))
+        .filter(|at| prevailing.contains(at) || !needs_rule(&all[*at]) || reporting_rule(&all[*at]).is_some())
         .collect();
     if listed.len() > MAX_ENTRIES {
         listed.sort_by_key(|at| {
@@ -43,7 +45,7 @@ pub(super) fn entries(judged: &Judged, rules: &RuleSet, problems: &mut Vec<Probl
     numbered
         .map(|(entry, number)| {
             let worded = worded(entry, number, entry.ruling.by().and_then(|by| number_of(by.0)), judged);
-            let rule = reporting_rule(entry, judged, rules).filter(|_| worded.shows == Showing::Reported);
+            let rule = reporting_rule(entry).filter(|_| worded.shows == Showing::Reported);
             LedgerEntry {
                 what: rule.map_or(worded.what, |id| format!("a message that `{id}` reports")),
                 ..worded
@@ -54,18 +56,17 @@ pub(super) fn entries(judged: &Judged, rules: &RuleSet, problems: &mut Vec<Probl
 
 /// Rules declare harmless messages too, and those that only add context. A message is listed where
 /// a rule that bears on the verdict has fired on it.
-fn is_worth_listing(entry: &Entered, judged: &Judged, rules: &RuleSet) -> bool {
-    !matches!(entry.evidence.shows, Shows::Reported | Shows::ReportedFailure)
-        || reporting_rule(entry, judged, rules).is_some()
+fn needs_rule(entry: &Entered) -> bool {
+    matches!(entry.evidence.shows, Shows::Reported | Shows::ReportedFailure)
 }
 
-/// The id of the rule that fired on an entry's message, if it bears on the verdict.
-fn reporting_rule<'a>(entry: &Entered, judged: &Judged, rules: &'a RuleSet) -> Option<&'a str> {
-    let message = entry.evidence.message?;
-    let mut fired = judged.evaluation.findings.iter().map(|finding| &rules.rules[finding.rule]);
-    let rule =
-        fired.find(|rule| rule.decides() && rule.messages.values().any(|declared| *declared == message));
-    Some(&rule?.file.id)
+/// For each message, the id of the first rule that declares it, has fired and bears on the verdict.
+fn reporting_rules<'a>(judged: &Judged, rules: &'a RuleSet) -> BTreeMap<MessageId, &'a str> {
+    let fired = judged.evaluation.findings.iter().rev().map(|finding| &rules.rules[finding.rule]);
+    let declared = |rule: &'a Rule| rule.messages.values().map(|message| (*message, &rule.file.id[..]));
+    let mut reporting = BTreeMap::new();
+    reporting.extend(fired.filter(|rule| rule.decides()).flat_map(declared));
+    reporting
 }
 
 fn worded(entry: &Entered, number: usize, by: Option<usize>, judged: &Judged) -> LedgerEntry {

@@ -174,14 +174,14 @@ impl<'a> Logs<'a, '_> {
     }
 
     fn kernel(&self) -> Vec<Occurrence<'a>> {
-        let logs: Vec<_> = self.local.all::<KernelLog>().collect();
+        let buffers = kernel_log::Buffers::of(self.local);
         let mut found = Vec::new();
-        for log in &logs {
-            for episode in episodes(*log, &log.model.0, LogSource::Kernel) {
+        for log in self.local.all::<KernelLog>() {
+            for episode in episodes(log, &log.model.0, LogSource::Kernel) {
                 for hits in &episode.run.hits {
                     let mut occurrence = self.occurrence(&episode, hits);
                     if let Some(standing) =
-                        kernel_log::standing(&logs, log, episode.run, hits, occurrence.stage)
+                        kernel_log::standing(&buffers, &log, episode.run, hits, occurrence.stage)
                     {
                         occurrence.logged.standing = standing;
                         found.push(occurrence);

@@ -1,5 +1,7 @@
 //! Which of the kernel's messages belong to the present boot.
 
+use std::collections::BTreeMap;
+
 use super::moment::{Moment, Timing};
 use crate::artifacts::log::{Hits, KernelLog, Known, Run};
 use crate::placement::{Observations, Observed};
@@ -35,15 +37,15 @@ impl<'a> Event<'a> {
 
 /// Every event of one kind. A reboot makes one history, and nothing else does.
 pub fn events<'a>(local: &Observations<'a>, known: Known) -> Vec<Event<'a>> {
-    let logs: Vec<_> = local.all::<KernelLog>().collect();
+    let buffers = Buffers::of(local);
     let mut found = Vec::new();
-    for log in &logs {
+    for log in local.all::<KernelLog>() {
         for (run, hits) in
             log.model.0.runs.iter().flat_map(|run| run.known(known).map(move |hits| (run, hits)))
         {
             let line = hits.last.line();
             let moment = log.moment().narrowed((line, line), None).with_timing(Timing::AtOrBefore);
-            found.extend(standing(&logs, log, run, hits, Stage::Uptime).map(|standing| Event {
+            found.extend(standing(&buffers, &log, run, hits, Stage::Uptime).map(|standing| Event {
                 hits,
                 moment,
                 standing,
@@ -68,6 +70,19 @@ pub fn kernel_hits<'a>(local: &Observations<'a>, known: Known) -> Vec<&'a Hits> 
     runs.flat_map(|run| run.known(known)).collect()
 }
 
+/// For each round, the first of a scope's logs that is the kernel's whole buffer.
+pub struct Buffers<'a>(BTreeMap<u32, Observed<'a, KernelLog>>);
+
+impl<'a> Buffers<'a> {
+    pub fn of(local: &Observations<'a>) -> Buffers<'a> {
+        let mut by_round = BTreeMap::new();
+        for log in local.all::<KernelLog>().filter(is_whole_dmesg) {
+            by_round.entry(log.round).or_insert(log);
+        }
+        Buffers(by_round)
+    }
+}
+
 /// Whether a log is the kernel's own buffer from the start of the present boot.
 fn is_whole_dmesg(log: &Observed<KernelLog>) -> bool {
     let mut boots = log.0.runs.iter().flat_map(|run| run.known(Known::Boot));
@@ -85,17 +100,14 @@ fn is_archived(log: &Observed<KernelLog>) -> bool {
 /// The standing of a message in one of a scope's kernel logs, or `None` where another of them has
 /// it too and speaks for both.
 pub fn standing(
-    logs: &[Observed<KernelLog>],
+    Buffers(buffers): &Buffers,
     log: &Observed<KernelLog>,
     run: &Run,
     hits: &Hits,
     stage: Stage,
 ) -> Option<Standing> {
     // syslog repeats the kernel's buffer, and what the buffer lacks is from an earlier boot.
-    let buffer = logs
-        .iter()
-        .find(|other| other.round >= log.round && is_whole_dmesg(other))
-        .filter(|_| is_archived(log));
+    let buffer = buffers.range(log.round..).next().map(|(_, buffer)| buffer).filter(|_| is_archived(log));
     let mut buffered = buffer.into_iter().flat_map(|buffer| &buffer.model.0.runs).flat_map(|run| &run.hits);
     if buffered.any(|other| other.message == hits.message && other.fields == hits.fields) {
         return None;
@@ -103,7 +115,7 @@ pub fn standing(
     let later_run = log.0.runs.last().filter(|last| last.first_line > run.first_line);
     let has_rebooted = log.0.earlier_boot
         || buffer.is_some()
-        || logs.iter().any(|other| other.round > log.round && is_whole_dmesg(other))
+        || buffers.keys().any(|round| *round > log.round)
         || later_run.is_some_and(|later| later.boot > run.boot);
     Some(match stage {
         Stage::Buffer | Stage::Io if has_rebooted => Standing::EarlierBoot,

@@ -1,5 +1,7 @@
 //! What a mount was meant to be, and where the mount that exists differs.
 
+use std::collections::BTreeMap;
+
 use crate::artifacts::Format;
 use crate::artifacts::mounts::{Fstab, Mount, Options};
 use crate::artifacts::nfs::{Fsmounts, MountCommand};
@@ -16,12 +18,23 @@ pub fn declared<'a>(local: &Observations<'a>, site: &Observations<'a>) -> Vec<&'
     managed.chain(listed).chain(typed).filter(|mount| mount.options.whole).collect()
 }
 
+/// Declared mounts by their mount point, each in its order.
+pub type ByPoint<'a> = BTreeMap<&'a str, Vec<&'a Seen<Mount>>>;
+
+pub fn by_point<'a>(declared: &[&'a Seen<Mount>]) -> ByPoint<'a> {
+    let mut by_point = ByPoint::new();
+    for mount in declared {
+        by_point.entry(mount.target.trim_end_matches('/')).or_default().push(mount);
+    }
+    by_point
+}
+
 /// The options that were asked for a path.
-pub fn of(path: &PathFacts, declared: &[&Seen<Mount>]) -> Vec<Seen<Options>> {
-    let is_it = |mount: &&&Seen<Mount>| Some(mount.target.trim_end_matches('/')) == path.target.as_deref();
+pub fn of(path: &PathFacts, declared: &ByPoint) -> Vec<Seen<Options>> {
+    let own = path.target.as_deref().and_then(|point| declared.get(point)).into_iter().flatten();
     let volume =
         path.intent.iter().filter_map(|mount| Some(Seen::new(mount.options.clone(), mount.spans.first()?)));
-    declared.iter().filter(is_it).map(|mount| mount.with(mount.options.clone())).chain(volume).collect()
+    own.map(|mount| mount.with(mount.options.clone())).chain(volume).collect()
 }
 
 /// Each difference as `asked, actual`. Connection counts and multipath have rules of their own.

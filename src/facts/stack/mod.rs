@@ -142,6 +142,7 @@ impl Stack {
         // The container's own view comes last, so that it is the one that stands.
         let host = &on_node.and(local);
         let declared = intent::declared(local, site);
+        let declared_at = intent::by_point(&declared);
         let tree = Tree::new(host);
         let mut ports = Ports::new(host);
         let ties: Vec<Vec<usize>> = paths.iter().map(|path| ports.tie(path, host, site)).collect();
@@ -162,7 +163,7 @@ impl Stack {
         let pcie_errors = aer::errors((paths, &ties, first), &ports, &tree, host);
         let nfs_index = nfs_index::NfsIndex::new(mounts, host);
         let build = |(at, (path, tie)): (usize, (&PathFacts, &Vec<usize>))| {
-            let (mount, intents) = (path.mount.value(), intent::of(path, &declared));
+            let (mount, intents) = (path.mount.value(), intent::of(path, &declared_at));
             let nfs = mount
                 .filter(|_| path.storage.is(Storage::Nfs))
                 .map(|mount| nfs::Nfs::new(mount, &intents, &nfs_index, host, site));

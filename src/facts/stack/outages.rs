@@ -1,6 +1,6 @@
 //! NFS servers that stopped answering, and whether they came back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 
 use schemars::JsonSchema;
@@ -50,6 +50,8 @@ pub struct Outages<'a> {
     inputs: &'a Inputs<'a>,
     host: &'a Observations<'a>,
     logged: BTreeMap<&'a str, Silence<'a>>,
+    /// Each name by which a mount knows its server, with that server's address.
+    addresses: BTreeSet<(&'a str, &'a str)>,
 }
 
 impl<'a> Outages<'a> {
@@ -62,7 +64,9 @@ impl<'a> Outages<'a> {
         };
         let mut all: Vec<Silence> = failures.into_iter().map(silence).collect();
         all.sort_by_key(|one| (one.event.standing, one.answer.is_none(), one.event.hits.last.line()));
+        let address_of = |mount: &'a Mounted| Some((host_of(mount), mount.options.get("addr")?));
         Outages {
+            addresses: inputs.mounts.by_target.values().filter_map(address_of).collect(),
             inputs,
             host,
             logged: all.into_iter().map(|one| (one.event.field("server"), one)).collect(),
@@ -97,14 +101,12 @@ impl<'a> Outages<'a> {
             let may_be_nfs = self.inputs.paths[path].storage.value().is_none_or(|kind| *kind == Storage::Nfs);
             return if may_be_nfs { Role::Unknown } else { Role::Unused };
         };
-        let is_named = |mount: &Mounted| {
-            let host = mount.source.split(":/").next().map(|host| host.trim_matches(['[', ']']));
-            host == Some(server) || mount.options.get("addr") == Some(server)
-        };
-        let mut siblings = self.inputs.mounts.by_target.values().filter(|other| {
-            other.options.get("addr").is_some_and(|address| mount.options.get("addr") == Some(address))
-        });
-        if is_named(mount) || siblings.any(is_named) { Role::Carries } else { Role::Unused }
+        let is_its_address = |address| address == server || self.addresses.contains(&(server, address));
+        if host_of(mount) == server || mount.options.get("addr").is_some_and(is_its_address) {
+            Role::Carries
+        } else {
+            Role::Unused
+        }
     }
 
     fn logged_outage(&self, path: usize, Silence { event, answer }: &Silence, role: Role) -> Fact<Outage> {
@@ -143,6 +145,11 @@ impl<'a> Outages<'a> {
             Some(Fact::known(outage, [line]).citing(mount.spans.clone()))
         })
     }
+}
+
+/// The server as a mount's source names it.
+fn host_of(mount: &Mounted) -> &str {
+    mount.source.split(":/").next().unwrap_or_default().trim_matches(['[', ']'])
 }
 
 /// The state of each connection that may be a mount's.

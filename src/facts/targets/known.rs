@@ -23,7 +23,8 @@ pub fn known_targets(clues: &Clues) -> Vec<Target> {
             || clues.volumes.iter().any(|volume| volume.path == mount.target)
     });
     data.sort_by_key(|mount| &mount.target);
-    let is_likely = |mount: &Mounted| mount.is_high_speed() || is_meant_for_rdma(mount, clues);
+    let in_fstab = rdma_points_in_fstab(clues);
+    let is_likely = |mount: &Mounted| mount.is_high_speed() || is_meant_for_rdma(mount, &in_fstab, clues);
     let interest = |mount: &Mounted| if is_likely(mount) { Interest::Likely } else { Interest::Candidate };
     let (data, others): (Vec<_>, Vec<_>) =
         data.into_iter().partition(|mount| mount.is_data() || is_likely(mount));
@@ -54,12 +55,16 @@ pub fn known_targets(clues: &Clues) -> Vec<Target> {
 
 /// Whether fstab or another node has an NFS mount on RDMA, or it names RDMA's port, which shows that
 /// it is meant for data even where it has come up on TCP.
-fn is_meant_for_rdma(mount: &Mounted, clues: &Clues) -> bool {
-    let mut in_fstab = clues.local.all::<Fstab>().flat_map(|fstab| &fstab.model.mounts);
+fn is_meant_for_rdma(mount: &Mounted, in_fstab: &BTreeSet<&str>, clues: &Clues) -> bool {
     mount.storage == Some(Storage::Nfs)
         && (mount.options.number("port") == Some(NFS_RDMA_PORT)
             || clues.rdma_points.contains(&mount.target)
-            || in_fstab.any(|row| {
-                row.target.trim_end_matches('/') == mount.target && row.transport() == Some(Transport::Rdma)
-            }))
+            || in_fstab.contains(&mount.target[..]))
+}
+
+fn rdma_points_in_fstab<'a>(clues: &Clues<'a>) -> BTreeSet<&'a str> {
+    let rows = clues.local.all::<Fstab>().flat_map(|fstab| &fstab.model.mounts);
+    rows.filter(|row| row.transport() == Some(Transport::Rdma))
+        .map(|row| row.target.trim_end_matches('/'))
+        .collect()
 }
