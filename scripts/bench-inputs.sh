@@ -102,8 +102,10 @@ odd_log() {
             else if (what == "results") result(n)
             else if (what == "watches") reading(n)
             else if (what == "steps") { print "+ ./reader part" n; refusal(n) }
-            else if (what == "turns") {
-                print "+ gdsio -f /mnt/corpus/part -d 0 -w 1 -s 8M -i 1M -x 0 -I 0"; result(n)
+            else if (what == "fetches") { print "+ kubectl logs train-" n; refusal(0) }
+            else if (what == "changes") { print "+ modprobe nvidia_fs"; print "+ ./reader"; refusal(n) }
+            else if (what == "turns" || what == "folders") {
+                print "+ gdsio -f /mnt/corpus/" (what == "folders" ? n "/" : "") "part -d 0 -w 1 -s 8M -i 1M -x 0 -I 0"; result(n)
                 print "+ grep Reads /proc/driver/nvidia-fs/stats"; reading(n)
             }
         }
@@ -167,11 +169,12 @@ scaled() {
         }' "$root/samples/fleet/ash-01/session.txt" >"$folder/session.txt"
         ;;
     servers)
-        # Mounts on TCP, each of a server of its own and with its line in fstab.
+        # Mounts on TCP, each of a server of its own and with its line in fstab. One server is silent.
         awk -v count="$2" 'BEGIN {
             print "root@ash-01:~# mount -t nfs"
             for (n = 0; n < count; n++)
                 printf "nas%d:/set on /set%d type nfs (rw,vers=3,hard,proto=tcp,addr=10.9.%d.%d)\n", n, n, n / 250, n % 250 + 1
+            print "root@ash-01:~# dmesg\n[  900.000000] nfs: server nas1 not responding, still trying"
             print "root@ash-01:~# cat /etc/fstab"
             for (n = 0; n < count; n++) printf "nas%d:/set /set%d nfs vers=3,proto=rdma,port=20049 0 0\n", n, n
         }' >"$folder/mounts.txt"
@@ -191,7 +194,7 @@ scaled() {
     refusals | errors | statistics)
         busy_log "$1" "$2" >"$folder/cufile.log"
         ;;
-    hosts | writers | dots | results | watches | steps | turns)
+    hosts | writers | dots | results | watches | steps | fetches | changes | turns | folders)
         odd_log "$1" "$2" >"$folder/job.log"
         ;;
     logs)
@@ -244,6 +247,7 @@ scales=(
     pods:100:256 volumes:100:256 kubelets:100:256 mounts:50:64 servers:500:256 pci:200:64 members:2000:64
     logs:2000:128 readings:2000:128 tests:2000:128 refusals:2000:64 errors:20000:64 statistics:1000:64
     hosts:2000:64 writers:400:64 dots:500000:64 results:40000:64 watches:40000:64 steps:10000:64 turns:10000:64
+    fetches:10000:64 changes:10000:64 folders:10000:64
 )
 echo "Generating the inputs in $work" >&2
 make_sos

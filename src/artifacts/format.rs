@@ -135,6 +135,8 @@ pub struct Origin {
     pub file: FileName,
     pub first_line: u64,
     pub last_line: u64,
+    /// How many lines its values cite, which is a measure of its size. A log does not count them.
+    pub cited_lines: u32,
     /// The place that a prompt, a prefix or the command named.
     pub place: Option<Place>,
     /// The container or the rank that a prefix named.

@@ -36,6 +36,8 @@ pub struct Reader<'a> {
     is_from_syslog: bool,
     /// The lines cited since the last artifact, which make up the next one.
     cited: Vec<Span>,
+    /// How many were, once they are linked.
+    cited_lines: u32,
     pub(super) parsed: Parsed,
 }
 
@@ -53,6 +55,7 @@ impl<'a> Reader<'a> {
             command: None,
             is_from_syslog: false,
             cited: Vec::new(),
+            cited_lines: 0,
             parsed: Parsed::default(),
         }
     }
@@ -118,6 +121,7 @@ impl<'a> Reader<'a> {
     /// Makes the cited lines each other's context, and returns the first and the last.
     pub(super) fn link_cited(&mut self) -> Option<(u64, u64)> {
         let mut cited = std::mem::take(&mut self.cited);
+        self.cited_lines = u32::try_from(cited.len()).unwrap_or(u32::MAX);
         Span::link_neighbours(&mut cited);
         self.parsed.citations.iter_mut().for_each(|all| all.extend_from_slice(&cited));
         Some((cited.first()?.line(), cited.last()?.line()))
@@ -128,6 +132,7 @@ impl<'a> Reader<'a> {
             file: self.file.clone(),
             first_line,
             last_line,
+            cited_lines: std::mem::take(&mut self.cited_lines),
             place: self.place.clone(),
             writer: self.writer.clone(),
             sent_from: self.sent_from.clone(),

@@ -42,7 +42,7 @@ impl Transcript {
     }
 
     /// Ends a part of a large file, which had these lines.
-    fn condense<'t>(&mut self, lines: impl Iterator<Item = (u64, &'t str)>, out: &mut Reader) {
+    pub(super) fn condense<'t>(&mut self, lines: impl Iterator<Item = (u64, &'t str)>, out: &mut Reader) {
         if let Some(line) = std::mem::replace(&mut self.open_output, self.splitter.open_since()) {
             self.condenser.join_runs(line, &mut out.parsed);
         }

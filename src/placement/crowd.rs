@@ -6,13 +6,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Observations, Placed, ScopeId};
-use crate::artifacts::log::{Captures, Hits, Log};
+use crate::artifacts::log::{Captures, Hits, Log, MAX_LOGGED_HOSTS};
 use crate::artifacts::mounts::MountFailure;
 use crate::artifacts::{Format, Names};
 use crate::source::{FileName, MessageId};
 
-/// A scope takes tens of kilobytes, however little is known of it, and each logged message several more.
-const MAX_JUDGED: usize = 512;
+/// Each logged message of a host that is judged takes several kilobytes.
 const MAX_MESSAGES: usize = 1024;
 /// Past this many, a host is judged only if it cannot take the result of another.
 const ENOUGH_JUDGED: usize = 128;
@@ -80,7 +79,7 @@ fn left_out(file: &FileName, hosts: &[Host]) -> Option<Crowd> {
         let is_wanted = judged.len() < ENOUGH_JUDGED || earlier_alike == 0 || host.has_values();
         let size = host.hits().count().max(host.logs.len());
         if judged.len() < MIN_JUDGED
-            || is_wanted && judged.len() < MAX_JUDGED && messages + size <= MAX_MESSAGES
+            || is_wanted && judged.len() < MAX_LOGGED_HOSTS && messages + size <= MAX_MESSAGES
         {
             messages += size;
             judged.push((first, host.id));

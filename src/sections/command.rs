@@ -80,6 +80,19 @@ impl Command {
                 .all(|step| step.output.is_some() || CHORES.contains(&step.program()) && !step.has("logs"))
     }
 
+    /// The same command line with one of its steps.
+    pub fn with_only(&self, step: &Step) -> Command {
+        Command { steps: vec![step.clone()], ..self.clone() }
+    }
+
+    /// The variable of each `for NAME in` on the line.
+    pub fn loop_variables(&self) -> impl Iterator<Item = &String> {
+        let words = self.steps.iter().flat_map(|step| step.argv.array_windows());
+        words
+            .filter(|[first, _, third]| first.trim_start_matches('(') == "for" && third == "in")
+            .map(|[_, name, _]| name)
+    }
+
     pub fn parse(line: &str, variables: &mut Variables) -> Command {
         let mut command = Command::default();
         command.add_line(line, &[], variables, 0);
@@ -104,8 +117,10 @@ impl Command {
         step.respell_export(variables);
         if step.argv.is_empty() || step.program() == "export" {
             let exported = step.argv.iter().filter_map(|word| assignment(word));
-            variables.extend(exported.map(|(name, value)| (name.to_owned(), value.to_owned())));
-            variables.extend(step.env.iter().cloned());
+            for (name, value) in exported.chain(step.env.iter().map(|(name, value)| (&name[..], &value[..])))
+            {
+                shell::assign(name, value, variables);
+            }
         }
         let is_shell = matches!(step.program(), "sh" | "bash" | "dash" | "zsh");
         let script = step.argv.iter().position(|word| matches!(&word[..], "-c" | "-lc" | "-ec"));

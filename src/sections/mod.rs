@@ -46,7 +46,7 @@ pub use remote::{Place, PodRef, Runtime};
 pub use repair::{lines, numbered_lines, pieces, some_lines};
 pub use results::{Outcome, host_result};
 pub use sources::place_of;
-pub use split::{Ending, Splitter, split};
+pub use split::{Ending, MAX_OPENING_LINES, Splitter, split};
 pub use syslog::{SyslogPrefix, syslog_prefix};
 pub use wraps::{likely_fold, rejoin};
 

@@ -19,6 +19,8 @@ pub type Pipeline = Vec<Vec<String>>;
 
 /// Keeps `A=$A$A`, repeated, from growing without bound.
 const MAX_WORD: usize = 4096;
+/// A traced script can make up names without end.
+const MAX_VARIABLES: usize = 1024;
 /// What does not stand for itself outside quotes.
 const SPECIAL: &str = " \t;&|>$\\'\"‘“";
 
@@ -45,6 +47,13 @@ pub fn pipelines(line: &str, variables: &Variables) -> Vec<Pipeline> {
         }
     }
     pipelines
+}
+
+/// Sets a variable. One that there is no room for is not expanded later.
+pub fn assign(name: &str, value: &str, variables: &mut Variables) {
+    if variables.len() < MAX_VARIABLES || variables.contains_key(name) {
+        variables.insert(name.to_owned(), value.to_owned());
+    }
 }
 
 /// The name and value of a `NAME=value` word.

@@ -4,7 +4,7 @@ use super::session::Session;
 use super::{Line, Place, Section, hosts, manifest, repair, sources, titles, turns};
 
 /// A command can go on over lines that end in a backslash.
-const MAX_OPENING_LINES: usize = 32;
+pub const MAX_OPENING_LINES: usize = 32;
 
 /// The sections of a whole file.
 pub fn split(text: &str) -> Vec<Section<'_>> {

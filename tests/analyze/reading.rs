@@ -5,6 +5,7 @@ mod crowds;
 mod damage;
 mod failures;
 mod hearsay;
+mod history;
 mod large;
 mod loops;
 mod nodes;

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
 
-use crate::artifacts::gds::{GdsStats, Gdsio};
-use crate::artifacts::host::Action;
+use crate::artifacts::gds::{GdsStats, Gdsio, NvfsStats};
+use crate::artifacts::host::{Action, Change};
 use crate::artifacts::likeness::{Names, hash};
-use crate::artifacts::log::{ConsoleLog, CufileLog, GdscheckLog, KernelLog, Log};
+use crate::artifacts::log::{ConsoleLog, CufileLog, GdscheckLog, KernelLog, Log, coarsened};
 use crate::artifacts::{Artifact, Format, Origin};
 use crate::source::ArtifactKind;
 
@@ -25,8 +25,9 @@ enum Grain {
     #[default]
     Finest,
     /// Not the command, which may hold a clock or a counter, nor which file of a folder was tested. Of a log, two folders.
+    /// A mount keeps its command, which alone shows its place.
     Fine,
-    /// Not the digits in a name. Of a log, one folder.
+    /// Not the digits in a name. Of a test, two folders, and of a log one.
     Coarse,
     /// No name at all.
     Coarsest,
@@ -71,14 +72,18 @@ impl Keys {
         self.grains.get(&kind).copied().unwrap_or_default()
     }
 
-    /// Has less tell the artifacts of a format apart from now on. Returns false if that cannot be: a test of
-    /// another folder, or a change to another mount, is never a repeat.
+    /// The same as [`Keys::coarsen`], unless a test of another folder or a change to another mount would be a repeat.
+    pub fn coarsen_short_of_events(&mut self, kind: ArtifactKind) -> bool {
+        (!EVENTS.contains(&kind) || self.grain(kind) == Grain::Finest) && self.coarsen(kind)
+    }
+
+    /// Has less tell the artifacts of a format apart from now on. Returns false if nothing is left that does.
     pub fn coarsen(&mut self, kind: ArtifactKind) -> bool {
         let coarser = match self.grain(kind) {
             Grain::Finest => Grain::Fine,
-            Grain::Fine if !EVENTS.contains(&kind) => Grain::Coarse,
+            Grain::Fine => Grain::Coarse,
             Grain::Coarse => Grain::Coarsest,
-            Grain::Fine | Grain::Coarsest => return false,
+            Grain::Coarsest => return false,
         };
         self.grains.insert(kind, coarser);
         true
@@ -110,17 +115,31 @@ fn of_log(log: &Log, grain: Grain) -> u64 {
 fn of_output(artifact: &Artifact, grain: Grain, command: u64) -> u64 {
     // A dump's pid ties it to the files that its process logged.
     let pid = artifact.model::<GdsStats>().map(|dump| dump.pid);
-    match grain {
-        Grain::Finest => hash((command, pid, artifact.likeness(Names::Whole))),
-        Grain::Fine => match artifact.model::<Gdsio>() {
-            Some(run) => {
-                Artifact::new(run.of_any_neighbour(), artifact.origin.clone()).likeness(Names::Whole)
-            }
-            None => hash((pid, artifact.likeness(Names::Whole))),
-        },
-        Grain::Coarse => artifact.likeness(Names::WithoutDigits),
-        Grain::Coarsest => artifact.likeness(Names::Ignored),
+    let change = artifact.model::<Action>().map(|action| &action.change);
+    let mounting = change.filter(|change| matches!(change.value, Change::Mounted | Change::Unmounted));
+    match (grain, artifact.model::<Gdsio>()) {
+        (Grain::Finest, _) => hash((command, pid, artifact.likeness(Names::Whole))),
+        (Grain::Fine, Some(run)) => {
+            Artifact::new(run.of_any_neighbour(), artifact.origin.clone()).likeness(Names::Whole)
+        }
+        (Grain::Fine, None) => {
+            hash((mounting.map(|change| change.span.text()), pid, artifact.likeness(Names::Whole)))
+        }
+        (Grain::Coarse, Some(run)) => {
+            let folders = Vec::from_iter(run.targets.iter().map(|target| coarsened(target, Some(2))));
+            hash((folders, artifact.likeness(Names::Ignored)))
+        }
+        (Grain::Coarse, None) => artifact.likeness(Names::WithoutDigits),
+        (Grain::Coarsest, _) => artifact.likeness(Names::Ignored),
     }
+}
+
+pub(super) fn is_reading(artifact: &Artifact) -> bool {
+    artifact.info.kind() == NvfsStats::KIND
+}
+
+pub(super) fn is_test(artifact: &Artifact) -> bool {
+    artifact.info.kind() == Gdsio::KIND
 }
 
 /// Whether it is a test or a change to the machine, by which other artifacts are put in order.

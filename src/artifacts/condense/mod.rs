@@ -3,7 +3,9 @@
 //! Invariant: of what is alike the first and the last stay, and each test that stays keeps the readings, settings
 //! and logs that stand around it. The counters are never held against less I/O than the tests between them did.
 
+mod forget;
 mod keys;
+mod room;
 mod turns;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -13,18 +15,21 @@ use super::likeness::hash;
 use super::log::Log;
 use super::{Artifact, Format, Origin, Parsed, Reader};
 use crate::source::{ArtifactKind, Problem};
-use keys::{Key, Keys, is_event, prompt_of, source_of};
+use keys::{Key, Keys, is_event, is_test, prompt_of, source_of};
 
 /// How many of some like things stay at each end. Only a loop makes more than twice as many.
 const AT_EACH_END: usize = 8;
 /// An artifact of more lines holds many turns of a loop by itself, so one at each end is enough.
 const MANY_LINES: u64 = 2000;
-/// While more artifacts of one format than this stay, they are compared more coarsely.
+/// While more artifacts of one format than this stay, or different ones of more weight, they are compared more coarsely.
 const MAX_OF_FORMAT: usize = 2048;
+const MAX_WEIGHT_OF_FORMAT: usize = room::ROOM / 2;
 const REPEATS: &str = "output repeats many times with only its numbers changed, so of what is alike the first \
                        and the last were kept";
 const FLOOD: &str = "thousands of commands print one format, so of those that differ only in a name the first and \
                      the last were kept";
+const FORGOTTEN: &str = "it tells of too many tests, changes, hosts or pods, so of the earlier ones only the last \
+                         of each kind was kept. Send the part that matters";
 
 /// An artifact with its key.
 type Keyed = (Artifact, Option<Key>);
@@ -46,21 +51,28 @@ impl Condenser {
         self.known.extend(self.keys.of_all(&parsed.artifacts[self.known.len()..], lines));
         let mut all = Vec::from_iter(parsed.artifacts.drain(..).zip(self.known.drain(..)));
         let mut dropped = shorten(&mut all);
-        while let Some(kind) = flooding(&all).find(|kind| self.keys.coarsen(*kind)) {
+        room::compact(&mut all);
+        while let Some(kind) = self.coarsen_one(&all) {
             for (artifact, key) in all.iter_mut().filter(|(artifact, _)| artifact.info.kind() == kind) {
                 *key = self.keys.of(artifact, None);
             }
             dropped.extend(shorten(&mut all));
+            room::compact(&mut all);
         }
+        let forgotten = remove(forget::older_parts(&mut all), &mut all);
         (parsed.artifacts, self.known) = all.into_iter().unzip();
         drop_repeated_problems(&mut parsed.problems);
         for (kind, line) in dropped {
-            let is_lost = self.keys.ignores_names(kind);
-            let message = if is_lost { FLOOD } else { REPEATS };
-            if out.parsed.problems.iter().all(|problem| problem.message != message) {
-                if is_lost { out.limit(line, message) } else { out.problem(line, message) }
-            }
+            note_once(line, if self.keys.ignores_names(kind) { FLOOD } else { REPEATS }, out);
         }
+        forgotten.into_values().min().into_iter().for_each(|line| note_once(line, FORGOTTEN, out));
+    }
+
+    /// Has less tell apart the artifacts of one format of which too much stays, and returns that format.
+    /// Tests and changes lose their names only when the room is full.
+    fn coarsen_one(&mut self, all: &[Keyed]) -> Option<ArtifactKind> {
+        let flooding = flooding(all).into_iter().find(|kind| self.keys.coarsen_short_of_events(*kind));
+        flooding.or_else(|| room::heaviest_formats(all).into_iter().find(|kind| self.keys.coarsen(*kind)))
     }
 
     /// Joins each run of gdsio that was just read to its beginning, which lies in an earlier part of the same
@@ -90,22 +102,35 @@ impl Condenser {
     }
 }
 
-/// Drops the repeats. Tests go first, since each keeps what stands around it.
+fn note_once(line: u64, message: &str, out: &mut Reader) {
+    if out.parsed.problems.iter().all(|problem| problem.message != message) {
+        if message == REPEATS { out.problem(line, message) } else { out.limit(line, message) }
+    }
+}
+
+/// Drops the repeats. Tests go first and changes next, since each keeps what stands around it.
 fn shorten(all: &mut Vec<Keyed>) -> Dropped {
     let mut dropped = remove(turns::middle_turns(all), all);
+    dropped.extend(remove(middle_changes(all), all));
     dropped.extend(remove(turns::sum_like_tests(all), all));
     dropped.extend(remove(middle_outputs(all), all));
     dropped
 }
 
 /// The formats of which too many artifacts are of one place.
-fn flooding(all: &[Keyed]) -> impl Iterator<Item = ArtifactKind> + use<> {
-    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
-    for (artifact, _) in all.iter().filter(|(_, key)| key.is_some()) {
-        *counts.entry((artifact.info.kind(), &artifact.origin.place)).or_default() += 1;
+fn flooding(all: &[Keyed]) -> Vec<ArtifactKind> {
+    let mut sizes: BTreeMap<_, (usize, usize)> = BTreeMap::new();
+    for ((artifact, _), is_history) in
+        all.iter().zip(room::are_history(all)).filter(|((_, key), _)| key.is_some())
+    {
+        let (count, weight) = sizes.entry((artifact.info.kind(), &artifact.origin.place)).or_default();
+        *count += 1;
+        *weight += if is_history { 0 } else { room::weight(artifact) };
     }
-    Vec::from_iter(counts.into_iter().filter(|(_, count)| *count > MAX_OF_FORMAT).map(|((kind, _), _)| kind))
-        .into_iter()
+    sizes.retain(|_, (count, weight)| {
+        *count > MAX_OF_FORMAT || *count > 2 * AT_EACH_END && *weight > MAX_WEIGHT_OF_FORMAT
+    });
+    sizes.into_keys().map(|(kind, _)| kind).collect()
 }
 
 /// All but the first and the last of some like things.
@@ -128,6 +153,12 @@ fn alike_between(
         key.iter().for_each(|key| alike.entry((*key, stretch)).or_default().push(at));
     }
     alike.into_values().collect()
+}
+
+/// The changes to the machine that stand among like ones, with no test in between.
+fn middle_changes(all: &[Keyed]) -> BTreeSet<usize> {
+    let alike = alike_between(all, |artifact| is_event(artifact) && !is_test(artifact), is_test);
+    alike.iter().flat_map(|changes| middle(changes, AT_EACH_END)).copied().collect()
 }
 
 /// The outputs that stand among like ones, with no test and no change to the machine in between.

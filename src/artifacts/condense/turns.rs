@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::keys::{Key, is_event};
+use super::keys::{Key, is_event, is_test};
 use super::{AT_EACH_END, Keyed, alike_between, middle};
 use crate::artifacts::gds::{Direction, Gdsio, IoCounters, NvfsStats};
 use crate::artifacts::host::Action;
@@ -66,16 +66,20 @@ fn counters(reading: &NvfsStats, direction: Direction) -> Option<IoCounters> {
 /// Adds the results of the tests that stand among like ones to the last of them, where no reading and no change lies
 /// between. Returns those that it now stands for.
 pub(super) fn sum_like_tests(all: &mut [Keyed]) -> BTreeSet<usize> {
-    let is_test = |artifact: &Artifact| artifact.info.kind() == Gdsio::KIND;
     let divides = |artifact: &Artifact| [NvfsStats::KIND, Action::KIND].contains(&artifact.info.kind());
     let mut summed = BTreeSet::new();
     for alike in alike_between(all, is_test, divides) {
         let tests = middle(&alike, AT_EACH_END);
-        let Some((last, earlier)) = tests.split_last().filter(|_| tests.len() > 1) else { continue };
-        let mut runs = tests.iter().filter_map(|at| all[*at].0.model::<Gdsio>());
-        let Some(first) = runs.next().cloned() else { continue };
-        all[*last].0 = Artifact::new(runs.fold(first, Gdsio::followed_by), all[*last].0.origin.clone());
-        summed.extend(earlier);
+        sum_into_last(tests, all);
+        summed.extend(tests.iter().rev().skip(1));
     }
     summed
+}
+
+/// Has the last of some like tests stand for all of them.
+pub(super) fn sum_into_last(tests: &[usize], all: &mut [Keyed]) {
+    let [_, .., last] = tests else { return };
+    let mut runs = tests.iter().filter_map(|at| all[*at].0.model::<Gdsio>());
+    let Some(first) = runs.next().cloned() else { return };
+    all[*last].0 = Artifact::new(runs.fold(first, Gdsio::followed_by), all[*last].0.origin.clone());
 }

@@ -120,26 +120,25 @@ impl Format for Gdsio {
     };
 
     fn parse(section: &Section, out: &mut Reader) {
-        let is_among_readings = section.step_reading("nvidia-fs/stats").is_some();
+        let company = section.step_reading("nvidia-fs/stats").map_or(Company::None, |_| Company::Readings);
         if let Some(runs) = each_run(section) {
-            runs.iter().for_each(|run| Gdsio::read(run, Company { is_among_readings, is_turn: false }, out));
+            runs.iter().for_each(|run| Gdsio::read(run, company, out));
         } else if let Some(turns) = each_turn(section) {
-            turns
-                .iter()
-                .for_each(|turn| Gdsio::read(turn, Company { is_among_readings: true, is_turn: true }, out));
+            turns.iter().for_each(|turn| Gdsio::read(turn, Company::Turns, out));
         } else {
-            Gdsio::read(section, Company { is_among_readings, is_turn: false }, out);
+            Gdsio::read(section, company, out);
         }
     }
 }
 
 /// What else the command printed that a run is part of.
-#[derive(Clone, Copy)]
-struct Company {
+#[derive(Clone, Copy, PartialEq)]
+enum Company {
+    None,
     /// It read the counters too, so only the run's own lines show between which readings it ran.
-    is_among_readings: bool,
-    /// It printed the results of other runs, so a failure is gdsio's even with no result beside it.
-    is_turn: bool,
+    Readings,
+    /// It printed readings and other runs in turn, so a failure is also gdsio's with no result beside it.
+    Turns,
 }
 
 impl Gdsio {
@@ -155,8 +154,8 @@ impl Gdsio {
             .iter()
             .any(|line| matches!(job_setting(line.trimmed()), Some(("xfer_type" | "mem_type", _))));
         let printed = section.step("cat").and_then(|step| step.args().last()).filter(|_| is_job_file);
-        let mut run =
-            Gdsio { is_job_file, is_turn: company.is_turn, job_file: printed.cloned(), ..Gdsio::default() };
+        let is_turn = company == Company::Turns;
+        let mut run = Gdsio { is_job_file, is_turn, job_file: printed.cloned(), ..Gdsio::default() };
         let mut directions = BTreeSet::new();
         for line in &lines {
             let text = line.trimmed();
@@ -194,7 +193,7 @@ impl Gdsio {
         if step.is_none()
             && run.results.is_empty()
             && !is_job_file
-            && !company.is_turn
+            && !is_turn
             && !run.failure.as_ref().is_some_and(is_own)
         {
             return;
@@ -239,12 +238,9 @@ impl Gdsio {
         for result in run.results.iter_mut().filter(|result| result.done_kib.is_none()) {
             result.value.done_kib = run.asked_kib.filter(|_| result.threads.is_none());
         }
-        let first_result = run
-            .results
-            .first()
-            .map(|result| &result.span)
-            .or(run.failure.as_ref().filter(|_| company.is_turn));
-        let first_result = first_result.map(Span::line).filter(|_| company.is_among_readings);
+        let first_result =
+            run.results.first().map(|result| &result.span).or(run.failure.as_ref().filter(|_| is_turn));
+        let first_result = first_result.map(Span::line).filter(|_| company != Company::None);
         if let Some((first, last)) = out.link_cited() {
             out.emit_lines(run, first_result.unwrap_or(first), last);
         }

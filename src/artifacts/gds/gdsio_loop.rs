@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use super::{Gdsio, GdsioResult};
 use crate::source::Seen;
 
-/// As many results stay as a report lists benchmarks.
-const LATEST_RESULTS: usize = 256;
+/// A parameter sweep prints thousands of results, and the last ones are what a report can use.
+pub const LATEST_RESULTS: usize = 256;
+/// Tests that are summed name no more folders than this.
+const MAX_TARGETS: usize = 8;
 
 impl Gdsio {
     /// The same run of any file in its file's folder.
@@ -26,13 +28,25 @@ impl Gdsio {
         run.uses_cufile = run.uses_cufile.into_iter().chain(rest.uses_cufile).min();
         let further = rest.targets.iter().filter(|new| run.targets.iter().all(|old| old.value != new.value));
         // One file of a folder stands for all.
-        run.targets.append(&mut further.filter(|_| !rest.is_of_one_file).cloned().collect());
+        let room = if rest.is_of_one_file { 0 } else { MAX_TARGETS.saturating_sub(run.targets.len()) };
+        run.targets.append(&mut further.take(room).cloned().collect());
         run.results.extend(rest.results.iter().cloned());
         if run.results.len() > 2 * LATEST_RESULTS {
-            let latest = run.results.split_off(run.results.len() - LATEST_RESULTS);
-            run.results = summed(run.results).into_iter().chain(latest).collect();
+            run.sum_all_but(LATEST_RESULTS);
         }
         run
+    }
+
+    /// This run with the older half of its results summed, if that makes them fewer.
+    pub fn with_older_half_summed(&self) -> Option<Gdsio> {
+        let mut run = self.clone();
+        run.sum_all_but(self.results.len() / 2);
+        (run.results.len() < self.results.len()).then_some(run)
+    }
+
+    fn sum_all_but(&mut self, latest: usize) {
+        let latest = self.results.split_off(self.results.len() - latest);
+        self.results = summed(std::mem::take(&mut self.results)).into_iter().chain(latest).collect();
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::Direction;
 use crate::artifacts::literals::Literals;
-use crate::sections::{Command, Line, Section, Step};
+use crate::sections::{Command, Line, MAX_OPENING_LINES, Section, Step};
 
 const FAILURES: [&str; 11] = [
     "io failed",
@@ -22,8 +22,6 @@ const FAILURES: [&str; 11] = [
 
 /// Nobody writes notes on more runs than this.
 const MAX_NOTED_TURNS: usize = 8;
-/// A command can go on over so many lines before its output begins.
-const MAX_COMMAND_LINES: u64 = 32;
 
 static FAILURE: LazyLock<Literals> = LazyLock::new(|| Literals::new(FAILURES));
 
@@ -89,16 +87,12 @@ fn is_regular(readings: &[usize]) -> bool {
 fn with_own_steps<'a>(mut turns: Vec<Section<'a>>, whole: &Section) -> Option<Vec<Section<'a>>> {
     let (Some(command), Some(prompt)) = (&whole.command, &whole.prompt) else { return Some(turns) };
     let steps = gdsio_steps(command);
-    let is_looped = |folder: &str| {
-        let names = prompt.text.split("for ").skip(1).filter_map(|rest| rest.split_once(" in "));
-        let folder = folder.replace('{', "");
-        names.into_iter().any(|(name, _)| folder.contains(&format!("${name}")))
-    };
+    let is_looped = |folder: &str| command.loop_variables().any(|name| folder.contains(&format!("${name}")));
     if steps.iter().filter_map(|step| folder_of(step)).any(is_looped) {
         return None;
     }
     let is_from_start =
-        whole.lines.first().is_some_and(|line| line.number <= prompt.number + MAX_COMMAND_LINES);
+        whole.lines.first().is_some_and(|line| line.number <= prompt.number + MAX_OPENING_LINES as u64);
     let is_one_run = |turn: &Section| turn.lines.iter().filter(|line| is_result(line)).count() <= 1;
     if steps.len() > 1
         && is_from_start
@@ -106,7 +100,7 @@ fn with_own_steps<'a>(mut turns: Vec<Section<'a>>, whole: &Section) -> Option<Ve
         && turns.iter().all(is_one_run)
     {
         for (turn, step) in turns.iter_mut().zip(steps.iter().cycle()) {
-            turn.command = Some(Command { steps: vec![(*step).clone()], ..command.clone() });
+            turn.command = Some(command.with_only(step));
         }
         return Some(turns);
     }
@@ -140,7 +134,7 @@ pub(super) fn each_run<'a>(section: &Section<'a>) -> Option<Vec<Section<'a>>> {
     let has_failure = || section.content().any(|line| is_failure(&line.text));
     (steps.len() > 1 && steps.len() == results.len() && !has_failure()).then_some(())?;
     let run = |(step, line): (&Step, &Line<'a>)| Section {
-        command: Some(Command { steps: vec![step.clone()], ..command.clone() }),
+        command: Some(command.with_only(step)),
         ..section.with_only(vec![line.clone()])
     };
     Some(steps.into_iter().zip(results).map(run).collect())

@@ -25,6 +25,7 @@ pub(super) use diag::{drop_advised_commands, read_reports};
 pub use gds_stats::{Call, GdsStats, GpuRequests};
 pub use gdscheck_model::{Gdscheck, Gpu, Row, UserspaceRdma};
 pub use gdsio::{Direction, Gdsio, GdsioResult, Transfer};
+pub use gdsio_loop::LATEST_RESULTS;
 pub(super) use gdsio_runs::is_failure as may_be_gdsio_failure;
 pub use nvfs_files::NvfsFiles;
 pub use nvfs_stats::{IoCounters, NvfsStats};

@@ -21,8 +21,8 @@ const MAX_ROUTINE_LINES: usize = 2000;
 const MAX_ADVERSE_LINES: usize = 30_000;
 /// All other output is read whenever so many lines of it have gathered.
 const PART_LINES: usize = 8000;
-/// No more are judged, of the hosts that only a log tells of.
-const MAX_MEASURED_HOSTS: usize = 512;
+/// No more are judged, of the hosts that only a log tells of. A scope takes tens of kilobytes, however little is known.
+pub const MAX_LOGGED_HOSTS: usize = 512;
 /// Longer lines count as several, so that the limits hold for bytes too.
 const BYTES_PER_LINE: usize = 64;
 /// A number other than zero after one of these shows fallback or failure.
@@ -75,8 +75,6 @@ pub struct Excerpts {
     /// The shapes of marked lines that no parser could read, and of those in the open block.
     barren: HashSet<u64>,
     marked: Vec<u64>,
-    /// The last line with a header. A dump of statistics takes its time and its pid from it.
-    header: (u64, Vec<u8>),
 }
 
 impl Excerpts {
@@ -103,18 +101,12 @@ impl Excerpts {
     /// Whether the results and readings of a host are kept. Either all of them are or none.
     fn admits(&mut self, host: &str) -> bool {
         self.measured.contains(host)
-            || self.measured.len() < MAX_MEASURED_HOSTS && self.measured.insert(host.to_owned())
+            || self.measured.len() < MAX_LOGGED_HOSTS && self.measured.insert(host.to_owned())
     }
 
-    /// Notes that the log went on, up to this line.
-    pub fn pass_log(&mut self, number: u64, line: &[u8], out: &Reader) {
-        self.close(out);
-        self.header.0 = number;
-        line.clone_into(&mut self.header.1);
-    }
-
-    /// Looks through lines with no time stamp, of which the first has the number `first`.
-    pub fn add_plain(&mut self, first: u64, bytes: &[u8], out: &Reader) {
+    /// Looks through lines with no time stamp, of which the first has the number `first`. `header` is the line
+    /// before them if that is cuFile's, since a dump of statistics takes its time and its pid from it.
+    pub fn add_plain(&mut self, first: u64, bytes: &[u8], header: Option<&[u8]>, out: &Reader) {
         let text = decode_line(bytes);
         let lines: Vec<&str> = text.lines().collect();
         let mut unkept = 0;
@@ -134,9 +126,7 @@ impl Excerpts {
             }
             let from = unkept.max(at.saturating_sub(LINES_BEFORE));
             let block = if is_start { &mut self.other } else { &mut self.open };
-            if from == 0 && self.header.0 + 1 == first && !self.header.1.is_empty() {
-                block.push((self.header.0, clipped(&decode_line(&self.header.1))));
-            }
+            block.extend(header.filter(|_| from == 0).map(|line| (first - 1, clipped(&decode_line(line)))));
             block.extend((from..=at).map(|at| (first + at as u64, clipped(lines[at]))));
             (unkept, self.lines_to_keep) = (at + 1, self.lines_to_keep.saturating_sub(1));
             if self.open.len() >= MAX_BLOCK_LINES {
@@ -158,7 +148,7 @@ impl Excerpts {
     }
 
     /// Keeps the open block if a parser reads it. Markers are common words, and most are false alarms.
-    fn close(&mut self, out: &Reader) {
+    pub fn close(&mut self, out: &Reader) {
         if self.open.is_empty() {
             return;
         }

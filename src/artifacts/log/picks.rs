@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use memchr::{memchr_iter, memrchr};
+use memchr::memchr_iter;
 
 use super::repeats::Picked;
 use super::stretch::Kind;
@@ -30,41 +30,28 @@ pub(super) struct Pick {
 pub(super) struct Picks {
     text: String,
     lines: Vec<(Pick, Range<usize>)>,
-    /// The last line of the stretch before, if that was a log's.
-    logged: Option<Pick>,
-    logged_bytes: Vec<u8>,
 }
 
 impl Picks {
-    /// Adds the `picked` lines of a stretch that holds the lines `numbers`.
-    pub fn add(&mut self, kind: Kind, bytes: &[u8], numbers: Range<u64>, mut picked: Vec<Picked>) {
-        if let Some(logged) = self.logged.take().filter(|_| kind == Kind::Plain) {
-            self.add_seam(logged, bytes);
-        }
+    /// Adds the `picked` lines of a stretch whose first line has the number `first`.
+    pub fn add(&mut self, kind: Kind, bytes: &[u8], first: u64, mut picked: Vec<Picked>) {
         if kind == Kind::Plain {
             picked.extend(folded_lines(bytes));
             picked.sort_by_key(|line| line.place.start);
             picked.dedup_by_key(|line| line.place.start);
         }
-        let (mut done, mut number) = (0, numbers.start);
+        let (mut done, mut number) = (0, first);
         for Picked { place, count } in picked {
             number += memchr_iter(b'\n', &bytes[done..place.start]).count() as u64;
             done = place.end;
             self.push(Pick { number, kind, count }, &bytes[place]);
             number += 1;
         }
-        if kind != Kind::Plain {
-            let start = memrchr(b'\n', bytes.trim_ascii_end()).map_or(0, |at| at + 1);
-            self.logged = Some(Pick { number: numbers.end - 1, kind, count: 1 });
-            bytes[start..].clone_into(&mut self.logged_bytes);
-        }
     }
 
     /// Adds a logged line, and the start of the plain text that follows it.
-    fn add_seam(&mut self, logged: Pick, plain: &[u8]) {
-        let bytes = std::mem::take(&mut self.logged_bytes);
-        self.push(logged, &bytes);
-        self.logged_bytes = bytes;
+    pub fn add_seam(&mut self, logged: Pick, line: &[u8], plain: &[u8]) {
+        self.push(logged, line);
         let rest = plain.split_inclusive(|byte| *byte == b'\n').take(MAX_REST);
         for (number, line) in (logged.number + 1..).zip(rest) {
             self.push(Pick { number, kind: Kind::Plain, count: 1 }, line);

@@ -74,6 +74,16 @@ pub struct Runs {
 }
 
 impl Runs {
+    /// The runs of a finished log, open again.
+    pub fn of(log: &Log) -> Runs {
+        let tally = |hits| Tally { hits, last: (0, String::new()) };
+        let open = |mut run: Run| {
+            let tallies = std::mem::take(&mut run.hits).into_iter().map(tally).collect();
+            OpenRun { run, tallies, silence: None }
+        };
+        Runs { open: log.runs.iter().cloned().map(open).collect(), ..Runs::default() }
+    }
+
     /// Moves to the run that a line belongs to, beginning one if need be.
     pub fn enter(&mut self, entry: &Entry, (line, raw): (u64, &str), hits: &[Hit], file: &FileName) {
         self.lines = (if self.open.is_empty() { line } else { self.lines.0 }, line);

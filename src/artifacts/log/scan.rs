@@ -48,6 +48,11 @@ pub fn hits<'l>(messages: &'l MessageSet, entry: &Entry<'l>, line: u64, raw: &'l
     hits
 }
 
+/// Whether a line with these hits says nothing: no declared message, and no failure.
+pub(super) fn is_idle(entry: &Entry, hits: &[Hit]) -> bool {
+    hits.is_empty() && failure::reported_by(entry).is_none()
+}
+
 /// Sorts the lines of one host into its three logs.
 pub struct Scanner<'a> {
     messages: &'a MessageSet,
@@ -222,8 +227,7 @@ pub fn read_section(section: &Section, out: &mut Reader) {
     while let (Some(line), Some(entry)) = (lines.get(at), entries.get(at)) {
         at += 1;
         let hits = hits(out.messages, entry, line.number, &line.raw);
-        let is_idle = || hits.is_empty() && failure::reported_by(entry).is_none();
-        if entry.source.is_none() && (is_idle() || wrapped::is_in_sentence(lines, at - 1)) {
+        if entry.source.is_none() && (is_idle(entry, &hits) || wrapped::is_in_sentence(lines, at - 1)) {
             continue;
         }
         at += scanner.record_rejoined(entry, (line.number, &line.raw), hits, entries[at..].iter().copied());

@@ -10,16 +10,21 @@ use super::picks::{Pick, Picks};
 use super::repeats::Picked;
 use super::scanners::Scanners;
 use super::stretch::{Kind, Stretch};
-use super::{failure, gate, scan};
+use super::{gate, scan};
 use crate::artifacts::hearsay::{self, Passage};
 use crate::artifacts::{Reader, Transcript};
 use crate::sections::{Ending, Line, Place, Section, leading_host, place_of};
 use crate::source::LogSource;
 
+/// A line with a time stamp.
+type Logged = (Pick, Vec<u8>);
+
 pub struct Stream<'a> {
     /// Whether any line has been scanned that is not cuFile's, and any that is.
     has_begun: [bool; 2],
     is_in_plain_text: bool,
+    /// The last line of the stretch before, if that was a log's. Plain text may be the rest of it.
+    last_logged: Option<Logged>,
     picks: Picks,
     scanners: Scanners<'a>,
     excerpts: Excerpts,
@@ -36,6 +41,7 @@ impl<'a> Stream<'a> {
         Stream {
             has_begun: [false; 2],
             is_in_plain_text: false,
+            last_logged: None,
             picks: Picks::default(),
             scanners: Scanners::default(),
             excerpts: Excerpts::new(keep_through),
@@ -49,14 +55,16 @@ impl<'a> Stream<'a> {
     pub fn feed(&mut self, stretch: Stretch, transcript: &mut Transcript, out: &mut Reader<'a>) {
         let Stretch { kind, bytes, lines, .. } = stretch;
         let (first, last) = (self.lines_before + 1, self.lines_before + lines);
+        let before = self.last_logged.take();
         if kind != Kind::Opening {
-            self.pick(stretch, out);
+            self.pick(stretch, before.as_ref(), out);
         }
         if matches!(kind, Kind::Plain | Kind::Opening) {
-            self.excerpts.add_plain(first, bytes, out);
+            let header = before.as_ref().filter(|(logged, _)| logged.kind == Kind::Cufile);
+            self.excerpts.add_plain(first, bytes, header.map(|(_, line)| &line[..]), out);
         } else {
-            let start = memrchr(b'\n', bytes.trim_ascii_end()).map_or(0, |at| at + 1);
-            self.excerpts.pass_log(last, if kind == Kind::Cufile { &bytes[start..] } else { &[] }, out);
+            self.excerpts.close(out);
+            self.last_logged = Some((Pick { number: last, kind, count: 1 }, last_line(bytes).to_vec()));
         }
         self.lines_before = last;
         if let Some(part) = self.excerpts.take_part() {
@@ -76,7 +84,12 @@ impl<'a> Stream<'a> {
         self.command.get_or_insert(opened);
     }
 
-    fn pick(&mut self, Stretch { kind, bytes, picked, lines }: Stretch, out: &Reader<'a>) {
+    fn pick(
+        &mut self,
+        Stretch { kind, bytes, picked, .. }: Stretch,
+        before: Option<&Logged>,
+        out: &Reader<'a>,
+    ) {
         // The last line that was picked may go on in plain text.
         if kind != Kind::Plain || self.is_in_plain_text {
             self.picks.take_batch().into_iter().for_each(|batch| self.scan(&batch, out));
@@ -89,8 +102,10 @@ impl<'a> Stream<'a> {
             let place = 0..memchr(b'\n', bytes).map_or(bytes.len(), |feed| feed + 1);
             picked.insert(0, Picked { place, count: 1 });
         }
-        let first = self.lines_before + 1;
-        self.picks.add(kind, bytes, first..first + lines, picked);
+        if let Some((logged, line)) = before.filter(|_| kind == Kind::Plain) {
+            self.picks.add_seam(*logged, line, bytes);
+        }
+        self.picks.add(kind, bytes, self.lines_before + 1, picked);
     }
 
     fn scan(&mut self, batch: &Picks, out: &Reader<'a>) {
@@ -123,8 +138,7 @@ impl<'a> Stream<'a> {
         if hits.is_empty() && is_of_format() {
             self.excerpts.add_logged(number, &line.with_writer(raw), host.as_deref());
         }
-        let is_idle = || hits.is_empty() && failure::reported_by(&entry).is_none();
-        let said = || (!is_idle()).then(|| hits.last().map(|hit| hit.message));
+        let said = || (!scan::is_idle(&entry, &hits)).then(|| hits.last().map(|hit| hit.message));
         let Some(scanner) = self.scanners.of((host, line.writer.clone()), number, said, out) else {
             return 0;
         };
@@ -150,5 +164,10 @@ impl<'a> Stream<'a> {
             out.begin(&Section { place, writer, ..section.clone() });
             scanner.finish(&section, out);
         }
+        transcript.condense(std::iter::empty(), out);
     }
+}
+
+fn last_line(bytes: &[u8]) -> &[u8] {
+    &bytes[memrchr(b'\n', bytes.trim_ascii_end()).map_or(0, |at| at + 1)..]
 }

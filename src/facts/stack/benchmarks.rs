@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::hops::{Limits, least};
 use crate::artifacts::Format;
 use crate::artifacts::bench::{Elbencho, Fio, Ior, Mdtest, Results, Run};
-use crate::artifacts::gds::{Direction, Gdsio, Transfer};
+use crate::artifacts::gds::{Direction, Gdsio, LATEST_RESULTS, Transfer};
 use crate::artifacts::mounts::is_under;
 use crate::artifacts::net::RdmaPorts;
 use crate::artifacts::units::KIB;
@@ -17,8 +17,6 @@ use crate::facts::targets::Interest;
 use crate::placement::{ExpectedRates, Observations};
 use crate::source::{Fact, Seen, Span};
 
-/// A parameter sweep prints thousands, and the last ones are what a report can use.
-const MAX_RUNS: usize = 256;
 /// How far over its links a result may be before it cannot have come from storage.
 const TOLERANCE: f64 = 1.1;
 
@@ -115,7 +113,7 @@ pub fn all(local: &Observations, paths: &[PathFacts], limits: &[Limits]) -> Vec<
     for (tool, results) in results(local) {
         runs.extend(results.runs.iter().map(|run| (tool, run.clone(), None)));
     }
-    let recent = runs.split_off(runs.len().saturating_sub(MAX_RUNS));
+    let recent = runs.split_off(runs.len().saturating_sub(LATEST_RESULTS));
     let all: Vec<Benchmark> =
         recent.into_iter().map(|(tool, run, kind)| place(tool, run, kind, paths, limits)).collect();
     all.iter().enumerate().map(|(at, benchmark)| benchmark.compared(at, &all)).collect()

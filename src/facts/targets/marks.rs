@@ -1,12 +1,18 @@
 //! Raises the interest of the targets that the user, a test or a log points to.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Clues, Interest, Target, storage_meant};
 use crate::artifacts::gds::Gdscheck;
 use crate::artifacts::host::{Access, Obstacle};
 use crate::facts::gds_tests::Memory;
 use crate::source::{Standing, Storage};
+
+/// So many folders whose mount is not known are each a target, of those that logs name and that tests used.
+const MAX_LOGGED_FOLDERS: usize = 32;
+const MAX_TESTED_FOLDERS: usize = 128;
+/// So many folders side by side are not taken for mount points.
+const LARGE_FAMILY: usize = 16;
 
 /// Raises the interest of the target that holds `path`, adding one if there is none.
 pub fn mark(targets: &mut Vec<Target>, clues: &Clues, path: &str, interest: Interest) {
@@ -32,29 +38,37 @@ pub fn mark(targets: &mut Vec<Target>, clues: &Clues, path: &str, interest: Inte
     }
 }
 
-/// Where a log names files in very many folders whose mount is not known, takes those out and gives the
+/// Where some files are in over `most` folders whose mount is not known, takes those out and gives the
 /// few folders above them instead. Each would be a target, and they are likely all on one mount.
-fn split_off_crowd<'a>(files: BTreeSet<&'a str>, clues: &Clues) -> (BTreeSet<&'a str>, BTreeSet<&'a str>) {
-    const MAX_FOLDERS: usize = 32;
-    let parents = |paths: &BTreeSet<&'a str>| -> BTreeSet<&'a str> {
-        let deepest = paths.iter().map(|path| path.matches('/').count()).max();
-        let parent = |path: &&'a str| match path.rfind('/') {
-            Some(end) if Some(path.matches('/').count()) == deepest => &path[..end.max(1)],
-            _ => path,
-        };
-        paths.iter().map(parent).collect()
-    };
+fn split_off_crowd<'a>(
+    files: BTreeSet<&'a str>,
+    most: usize,
+    clues: &Clues,
+) -> (BTreeSet<&'a str>, BTreeSet<&'a str>) {
     let (placed, loose): (BTreeSet<&str>, _) =
         files.iter().partition(|file| clues.mounts.resolve(file).is_some());
     let mut folders: BTreeSet<&str> =
         loose.iter().filter_map(|file| file.rfind('/').map(|end| &file[..end.max(1)])).collect();
-    if folders.len() <= MAX_FOLDERS {
+    if folders.len() <= most {
         return (files, BTreeSet::new());
     }
-    while folders.len() > MAX_FOLDERS {
-        folders = parents(&folders);
+    while folders.len() > most {
+        folders = lifted(&folders);
     }
     (placed, folders)
+}
+
+/// Some folders, with those of each large family replaced by their parent. Where there is no such family the
+/// deepest are. That spares the few beside a crowd, such as /mnt/a and /mnt/b, which may well be two mounts.
+fn lifted<'a>(folders: &BTreeSet<&'a str>) -> BTreeSet<&'a str> {
+    let parent = |folder: &'a str| &folder[..folder.rfind('/').map_or(folder.len(), |end| end.max(1))];
+    let mut families: BTreeMap<&str, usize> = BTreeMap::new();
+    folders.iter().for_each(|folder| *families.entry(parent(folder)).or_default() += 1);
+    families.retain(|_, size| *size >= LARGE_FAMILY);
+    let depth = |folder: &str| folder.matches('/').count();
+    let deepest = folders.iter().map(|folder| depth(folder)).max().filter(|_| families.is_empty());
+    let is_lifted = |folder: &'a str| families.contains_key(parent(folder)) || Some(depth(folder)) == deepest;
+    folders.iter().map(|folder| if is_lifted(folder) { parent(folder) } else { folder }).collect()
 }
 
 /// Marks what tests ran on, or were meant to, and what cuFile's messages name.
@@ -77,18 +91,16 @@ pub fn mark_touched(targets: &mut Vec<Target>, clues: &Clues) {
     let meant = clues.local.all::<Access>().filter(|access| {
         access.begins_test && access.obstacle.value != Obstacle::Missing && Some(access.round) >= round
     });
-    let paths = used
-        .clone()
-        .chain(checked)
-        .chain(clues.directories)
-        .map(|path| &path.value)
-        .chain(meant.map(|access| &access.model.path));
+    let named = checked.chain(clues.directories).map(|path| &path.value);
+    let named = named.chain(meant.map(|access| &access.model.path)).map(String::as_str);
+    let tested = used.clone().map(|path| &path.value[..]).filter(|path| path.starts_with('/'));
+    let (tested, tested_crowd) = split_off_crowd(tested.collect(), MAX_TESTED_FOLDERS, clues);
     let files = logged().filter_map(|logged| logged.file.as_deref()).filter(|file| file.starts_with('/'));
-    let (files, crowd) = split_off_crowd(files.collect(), clues);
+    let (files, crowd) = split_off_crowd(files.collect(), MAX_LOGGED_FOLDERS, clues);
     let paths: BTreeSet<&str> =
-        paths.map(String::as_str).filter(|path| path.starts_with('/')).chain(files).collect();
+        named.filter(|path| path.starts_with('/')).chain(tested).chain(files).collect();
     // The crowd comes last, so that a folder that a test used stays a target of its own.
-    for path in paths.into_iter().chain(crowd) {
+    for path in paths.into_iter().chain(tested_crowd).chain(crowd) {
         mark(targets, clues, path, Interest::Touched);
     }
     // Where the path alone tells the storage, the command that names it is the evidence.

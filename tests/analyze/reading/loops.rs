@@ -5,20 +5,20 @@ use gdsdoctor::{Report, Verdict};
 use super::{RDMA_MOUNT, RESULT, has_problem, reads};
 use crate::support::{analyze, analyze_files, logged, nfs_mount, verdict_of};
 
-const PROMPT: &str = "root@elm-03:~#";
-const TEST: &str = "gdsio -f /sets/t -d 0 -w 4 -s 256M -i 1M -x 0 -I 0";
+pub const PROMPT: &str = "root@elm-03:~#";
+pub const TEST: &str = "gdsio -f /sets/t -d 0 -w 4 -s 256M -i 1M -x 0 -I 0";
 /// So many results come to more than two parts of a file.
 const RUNS: u64 = 12_000;
 
-fn set_up() -> String {
+pub fn set_up() -> String {
     format!("{PROMPT} mount -t nfs\n{RDMA_MOUNT}{PROMPT} gdscheck -p | grep NFS\n NFS : Supported\n")
 }
 
-fn reading(count: u64) -> String {
+pub fn reading(count: u64) -> String {
     format!("{PROMPT} grep Reads /proc/driver/nvidia-fs/stats\n{}", reads(count))
 }
 
-fn count(report: &Report, kind: &str) -> usize {
+pub fn count(report: &Report, kind: &str) -> usize {
     report.artifacts.iter().filter(|artifact| artifact.kind == kind).count()
 }
 
@@ -81,9 +81,10 @@ fn writes_are_not_dropped_between_readings_of_the_reads_alone() {
     let write = format!("{PROMPT} {}\n{}", TEST.replace("-I 0", "-I 1"), RESULT.replace("READ", "WRITE"));
     let writes = |count| reading(count).replace("Reads", "Writes");
     let turns: String = (0..2600).map(|_| format!("{write}{}", reading(0))).collect();
-    let report = analyze(set_up() + &writes(0) + &turns + &writes(256 * 100));
-    assert_eq!(count(&report, "gdsio"), 2600);
-    assert_ne!(report.summary.verdict, Verdict::Proven);
+    let verdict =
+        |counted: u64| analyze(set_up() + &writes(0) + &turns + &writes(256 * counted)).summary.verdict;
+    assert_eq!(verdict(2600), Verdict::Proven);
+    assert_ne!(verdict(2599), Verdict::Proven);
 }
 
 #[test]
