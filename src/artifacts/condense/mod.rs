@@ -1,4 +1,5 @@
-//! Bounds what is kept of a large file in which a loop prints the same things over and over.
+//! Bounds what is kept of a large file in which a loop prints the same things over and over. Where that leaves
+//! too much, [`room`] and [`forget`] take over.
 //!
 //! Invariant: of what is alike the first and the last stay, and each test that stays keeps the readings, settings
 //! and logs that stand around it. The counters are never held against less I/O than the tests between them did.
