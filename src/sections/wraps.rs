@@ -13,12 +13,14 @@ const RARER_WIDTHS: [usize; 7] = [60, 64, 70, 74, 75, 79, 160];
 const MIN_WIDTH: usize = 40;
 /// One line can fill its row by chance.
 const MIN_BROKEN: usize = 2;
+/// So can a few, in one of many outputs. A wider line in another speaks against a fold, too.
+const MIN_BROKEN_IN_OUTPUT: usize = 8;
 /// No record is longer, and the bound keeps the joining linear.
 const MAX_RECORD: usize = 4096;
 
 /// Rejoins broken lines, in the middle of a word or a number if need be.
 pub fn rejoin(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
-    rejoin_records(match fold_of(&lines) {
+    rejoin_records(match fold_of(&lines, MIN_BROKEN) {
         Some(fold) => rejoin_at(fold, lines),
         None => rejoin_each_output(lines),
     })
@@ -27,10 +29,10 @@ pub fn rejoin(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
 /// The column at which some lines were folded, with how their width was measured.
 type Fold = (usize, Measure);
 
-fn fold_of(lines: &[Line]) -> Option<Fold> {
+fn fold_of(lines: &[Line], min_broken: usize) -> Option<Fold> {
     let has_prefixes = lines.iter().any(|line| line.prefix_length > 0);
     let measures: &[Measure] = if has_prefixes { &[without_prefix, with_prefix] } else { &[without_prefix] };
-    measures.iter().find_map(|measure| Some((folding_width(lines, *measure)?, *measure)))
+    measures.iter().find_map(|measure| Some((folding_width(lines, *measure, min_broken)?, *measure)))
 }
 
 /// Rejoins the outputs that were folded, in a text that was put together from several windows. A large file
@@ -39,14 +41,16 @@ fn rejoin_each_output(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
     let may_be_full = |line: &&Line| {
         [without_prefix(line), with_prefix(line)].iter().any(|width| COMMON_WIDTHS.contains(width))
     };
-    if lines.iter().filter(may_be_full).count() < MIN_BROKEN {
+    if lines.iter().filter(may_be_full).count() < MIN_BROKEN_IN_OUTPUT {
         return lines;
     }
     let opens =
         |at: &usize| prompt::parse(&lines[*at].text).is_some() || header::parse(&lines[*at..]).is_some();
     let bounds = Vec::from_iter([0].into_iter().chain((1..lines.len()).filter(opens)).chain([lines.len()]));
     let outputs = Vec::from_iter(
-        bounds.array_windows().map(|[start, end]| (end - start, fold_of(&lines[*start..*end]))),
+        bounds
+            .array_windows()
+            .map(|[start, end]| (end - start, fold_of(&lines[*start..*end], MIN_BROKEN_IN_OUTPUT))),
     );
     if outputs.iter().all(|(_, fold)| fold.is_none()) {
         return lines;
@@ -80,7 +84,7 @@ fn with_prefix(line: &Line) -> usize {
 
 /// The column at which all output in a text was folded. What its author typed around the output
 /// was often not folded, and so does not count.
-fn folding_width(lines: &[Line], measure: Measure) -> Option<usize> {
+fn folding_width(lines: &[Line], measure: Measure, min_broken: usize) -> Option<usize> {
     let mut width = 0;
     for line in lines {
         if measure(line) > width && (COMMON_WIDTHS.contains(&measure(line)) || !is_typed(line)) {
@@ -99,7 +103,7 @@ fn folding_width(lines: &[Line], measure: Measure) -> Option<usize> {
         .filter(|[line, next]| is_full(line, next) && looks_broken(line, next, width))
         .count();
     let full = lines.iter().filter(|line| measure(line) == width).count();
-    (broken >= MIN_BROKEN && broken * 2 > full).then_some(width)
+    (broken >= min_broken && broken * 2 > full).then_some(width)
 }
 
 /// Whether a line is a command at a prompt, or a sentence.
@@ -124,8 +128,18 @@ fn looks_broken(line: &Line, next: &Line, width: usize) -> bool {
     !next.text.is_empty()
         && !is_answer(line, next)
         && !line.text.ends_with(['|', '+', ')', '=', '-'])
+        && !is_end_of_rule(line, next)
         && !line.text.ends_with(" 0 0")
         && (!opening(line).eq(opening(next)) || next.text.len() < width / 2)
+}
+
+/// Whether a line ends in a rule, such as `####`, that the next does not go on with. Scripts draw those to
+/// just the widths that terminals have.
+fn is_end_of_rule(line: &Line, next: &Line) -> bool {
+    let [.., a, b, c, last] = *line.text.as_bytes() else { return false };
+    last.is_ascii_punctuation()
+        && [a, b, c] == [last; 3]
+        && !next.text.starts_with([char::from(last), '+', '|'])
 }
 
 /// A line's first characters, with all digits and punctuation alike.
@@ -146,6 +160,7 @@ fn rejoin_at((width, measure): Fold, lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
                 if continues
                     && is_same_writer(open, &line)
                     && !is_prompt(&line)
+                    && !is_end_of_rule(open, &line)
                     && !is_answer(open, &line) =>
             {
                 append(open, "", &line)

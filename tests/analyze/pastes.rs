@@ -128,3 +128,14 @@ fn a_message_that_a_mail_wrapped_out_of_its_sentence() {
         assert!(is_blocked(report.clone()), "{report}");
     }
 }
+
+#[test]
+fn a_rule_as_wide_as_a_terminal_is_no_folded_line() {
+    let banner = |text: &str| format!("{0}\n{text}\n{0}\nnext step\n", "#".repeat(80));
+    let wide = format!("$ echo\n{}\n", "x=1 ".repeat(30));
+    for (before, steps) in [("", 0), (&wide[..], 0), (&wide[..], 8)] {
+        let output = banner("a step").repeat(steps) + &banner("CUFILE_FORCE_COMPAT_MODE=true");
+        let report = analyze(format!("{before}$ env | ./frame.sh\n{output}"));
+        assert_eq!(report.summary.cause.as_deref(), Some("compat-mode-forced"), "{steps}");
+    }
+}

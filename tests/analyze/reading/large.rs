@@ -156,7 +156,7 @@ fn one_folded_output_is_rejoined_beside_a_wider_one() {
                    falling back to nogds copier, which reads each tensor through the host's memory";
     let step = fold(&format!("epoch 3 done, {}", "norm=1.25 ".repeat(9)));
     let wide = format!("$ mount -t nfs\n{}", nfs_mount("/mnt/research/with/a/long/name", "rdma"));
-    let [small, large] = [step.repeat(3), megabytes(&step)]
+    let [small, large] = [step.repeat(5), megabytes(&step)]
         .map(|log| analyze(format!("{wide}$ python load.py\n{log}{}{log}", fold(warning))));
     assert_eq!(small.summary.cause.as_deref(), Some("application-bypasses-cufile"));
     assert_eq!(conclusions(&large), conclusions(&small));
