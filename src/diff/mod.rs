@@ -5,7 +5,7 @@
 
 mod aspects;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use aspects::{Aspect, Bearing};
 
@@ -72,14 +72,19 @@ pub fn compare(working: Judged, failing: Judged, rules: &RuleSet) -> Comparison 
     // Before and after a fix, it is the first side that fails.
     let worse = if working.1.verdict < failing.1.verdict { working } else { failing };
     let cause = cause(worse.1).filter(|_| working.1.verdict != failing.1.verdict);
-    let mut theirs = aspects::of(failing.0);
+    // Each of theirs is numbered, so that those which are left keep their order.
+    let mut theirs: BTreeMap<String, VecDeque<(usize, Aspect)>> = BTreeMap::new();
+    for (at, aspect) in aspects::of(failing.0).into_iter().enumerate() {
+        theirs.entry(aspect.name.clone()).or_default().push_back((at, aspect));
+    }
     for ours in aspects::of(working.0) {
-        match theirs.iter().position(|other| other.name == ours.name) {
-            Some(at) => sort(&mut comparison, ours, theirs.remove(at), cause, rules),
+        match theirs.get_mut(&ours.name).and_then(VecDeque::pop_front) {
+            Some((_, other)) => sort(&mut comparison, ours, other, cause, rules),
             None => comparison.one_sided.push(ours.name),
         }
     }
-    comparison.one_sided.extend(theirs.into_iter().map(|aspect| aspect.name));
+    let left = BTreeMap::from_iter(theirs.into_values().flatten());
+    comparison.one_sided.extend(left.into_values().map(|aspect| aspect.name));
     comparison
 }
 

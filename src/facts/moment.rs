@@ -91,6 +91,10 @@ impl Moment {
         self.labels.iter().zip(&other.labels).find(|(a, b)| a != b).is_some_and(|(a, b)| a < b)
     }
 
+    fn start(&self) -> (Option<Timestamp>, u64) {
+        (self.period.map(|(start, _)| start), self.lines.0)
+    }
+
     pub fn labels(&self) -> &[Label] {
         &self.labels
     }
@@ -166,20 +170,45 @@ pub fn without_outdated<T>(items: Vec<(Moment, T)>) -> Vec<T> {
     if items.len() < 2 {
         return items.into_iter().map(|(_, item)| item).collect();
     }
-    // Whatever an item follows, the last of its file and clock follows too. Comparing with those
-    // alone keeps this linear in the length of a transcript or a log.
-    let mut last: BTreeMap<_, &Moment> = BTreeMap::new();
-    let start = |moment: &Moment| (moment.period.map(|(start, _)| start), moment.lines.0);
-    for (moment, _) in &items {
-        let kept = last
-            .entry((moment.round, &moment.file, moment.timing, moment.period.is_some()))
-            .or_insert(moment);
-        *kept = std::cmp::max_by_key(*kept, moment, |moment| start(moment));
+    let by_file = last_of_each_file(items.iter().map(|(moment, _)| moment));
+    let of_any_file = last_of_like_files(by_file.values().flatten().copied());
+    let is_current = |(moment, _): &(Moment, T)| {
+        by_file[&moment.file].iter().chain(&of_any_file).all(|other| moment.order(other) != Order::Before)
+    };
+    let flags = Vec::from_iter(items.iter().map(is_current));
+    items.into_iter().zip(flags).filter_map(|((_, item), is_current)| is_current.then_some(item)).collect()
+}
+
+/// The last moment of each file by each of its clocks. Whatever another moment of the file follows, one of
+/// these follows too, so comparing with them alone is linear in the length of a transcript or a log.
+fn last_of_each_file<'m>(
+    moments: impl Iterator<Item = &'m Moment>,
+) -> BTreeMap<&'m FileName, Vec<&'m Moment>> {
+    let clock = |moment: &Moment| (moment.round, moment.timing, moment.period.is_some());
+    let mut by_file: BTreeMap<&FileName, Vec<&Moment>> = BTreeMap::new();
+    for moment in moments {
+        let last = by_file.entry(&moment.file).or_default();
+        match last.iter_mut().find(|kept| clock(kept) == clock(moment)) {
+            Some(kept) => *kept = std::cmp::max_by_key(*kept, moment, |moment| moment.start()),
+            None => last.push(moment),
+        }
     }
-    let last: Vec<Moment> = last.into_values().cloned().collect();
-    let current =
-        items.into_iter().filter(|(moment, _)| last.iter().all(|other| moment.order(other) != Order::Before));
-    current.map(|(_, item)| item).collect()
+    by_file
+}
+
+/// Of the files' last moments that another file can tell apart only by their times, the latest two. One of
+/// two is always of another file, and a folder of thousands of snapshots comes to a few.
+fn last_of_like_files<'m>(last: impl Iterator<Item = &'m Moment>) -> Vec<&'m Moment> {
+    let mut alike: BTreeMap<_, Vec<&Moment>> = BTreeMap::new();
+    for moment in last {
+        let Moment { round, earliest_round, timing, period, collected_at, labels, .. } = moment;
+        let row = collected_at.as_ref().map(|at| (&at.manifest, at.row));
+        let latest = alike.entry((round, earliest_round, timing, period.is_some(), row, labels)).or_default();
+        latest.push(moment);
+        latest.sort_by_key(|moment| std::cmp::Reverse(moment.start()));
+        latest.truncate(2);
+    }
+    alike.into_values().flatten().collect()
 }
 
 /// The latest of some values. Where undated ones differ, the fact is disputed and cites both.
@@ -236,6 +265,15 @@ mod tests {
     fn processes_that_overlap_have_no_order() {
         assert_eq!(during(0, 10).order(&during(5, 20)), Order::Unordered);
         assert_eq!(during(0, 4).order(&during(5, 20)), Order::Before);
+    }
+
+    #[test]
+    fn one_later_file_among_many_outdates_the_others() {
+        let logs = (0..50).map(|n| (Moment { file: format!("log{n}").into(), ..during(n, n) }, n));
+        assert_eq!(without_outdated(logs.collect()), [49]);
+        let snapshots =
+            (0..50).map(|n| (at(&format!("{n}-{}", if n == 7 { "after" } else { "before" }), 1), n));
+        assert_eq!(without_outdated(snapshots.collect()), [7]);
     }
 
     #[test]

@@ -23,6 +23,8 @@ pub struct Cluster<'a> {
     /// ConfigMaps, Namespaces and StorageClasses, which are rarely looked up.
     pub other: Observations<'a>,
     workloads: BTreeMap<&'a str, Vec<Described<'a>>>,
+    /// For each name that has variants, their files and the folders above those.
+    pub(super) variant_paths: BTreeMap<&'a str, BTreeSet<&'a str>>,
     pub(super) claims: BTreeMap<&'a str, Vec<Observed<'a, Claim>>>,
     pub(super) volumes: BTreeMap<&'a str, Vec<Observed<'a, PersistentVolume>>>,
     pub nodes: BTreeMap<&'a str, &'a ClusterNode>,
@@ -96,7 +98,11 @@ impl<'a> Cluster<'a> {
             })
             .collect();
         for (name, sightings) in sightings {
-            self.workloads.insert(name, variants::tell_apart(sightings, with_output.contains(name)));
+            let described = variants::tell_apart(sightings, with_output.contains(name));
+            for variant in described.iter().filter(|one| one.variant.is_some()) {
+                self.variant_paths.entry(name).or_default().extend(variants::beginnings(variant.file));
+            }
+            self.workloads.insert(name, described);
         }
     }
 

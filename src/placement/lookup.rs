@@ -3,7 +3,9 @@
 //! A repository has a folder for each environment, with the same names in each. So of several
 //! objects of one name a workload gets the one that lies nearest to it.
 
-use super::variants::nearness;
+use std::collections::BTreeSet;
+
+use super::variants::{beginnings, nearness};
 use super::{Cluster, Observed};
 use crate::artifacts::k8s::{
     Claim, ConfigMap, GpuOperator, Namespace, PersistentVolume, StorageClass, Workload,
@@ -18,10 +20,11 @@ impl<'a> Cluster<'a> {
         objects: impl Iterator<Item = Observed<'a, F>>,
     ) -> Option<Observed<'a, F>> {
         let own = self.described(workload);
-        let variants = self.namesakes(&workload.name).iter().filter(|other| other.variant.is_some());
+        let of_variants = self.variant_paths.get(&workload.name[..]);
         let near = |object: &Observed<F>| own.map_or(0, |own| nearness(own.file, &object.origin.file));
         let is_anothers = |object: &Observed<F>| {
-            variants.clone().any(|other| nearness(other.file, &object.origin.file) > near(object))
+            let nearer = beginnings(&object.origin.file).nth(near(object));
+            of_variants.zip(nearer).is_some_and(|(paths, nearer)| paths.contains(nearer))
         };
         objects.filter(|object| !is_anothers(object)).max_by_key(|object| (object.round, near(object)))
     }
@@ -50,12 +53,12 @@ impl<'a> Cluster<'a> {
     /// The volumes of a class that no claim has reserved or named. A new claim of that class takes one
     /// of these before any is provisioned.
     pub fn free_volumes(&self, class: &str, workload: &Workload) -> Vec<&'a PersistentVolume> {
-        let is_named = |volume: &PersistentVolume| {
-            let mut bound = self.claims.values().flatten().filter_map(|claim| claim.model.volume.as_ref());
-            bound.any(|name| name.value == volume.name.value)
-        };
+        let claims = self.claims.values().flatten();
+        let named = BTreeSet::from_iter(claims.filter_map(|claim| Some(&claim.model.volume.as_ref()?.value)));
         let is_free = |volume: &&PersistentVolume| {
-            volume.claim.is_none() && volume.class.as_deref() == Some(class) && !is_named(volume)
+            volume.claim.is_none()
+                && volume.class.as_deref() == Some(class)
+                && !named.contains(&volume.name.value)
         };
         let each =
             self.volumes.values().filter_map(|namesakes| self.nearest(workload, namesakes.iter().copied()));

@@ -116,6 +116,11 @@ pub fn nearness(one: &str, other: &str) -> usize {
     one.split('/').zip(other.split('/')).take_while(|(ours, theirs)| ours == theirs).count()
 }
 
+/// A path's first part, its first two, and so on to all of it.
+pub fn beginnings(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end]).chain([path])
+}
+
 #[cfg(test)]
 mod tests {
     use super::variant_names;

@@ -73,19 +73,18 @@ impl Waiver {
         let fits = |pattern: &Option<String>, text: &str| {
             pattern.as_ref().is_none_or(|pattern| matches(pattern, text))
         };
-        let in_scope = |scope: &str| {
-            fits(&self.scope, scope)
-                || self.scope.as_ref().is_some_and(|value| matches(&format!("{value}/*"), scope))
-        };
+        let below = self.scope.as_ref().map(|pattern| format!("{pattern}/*"));
+        let in_scope = |scope: &str| fits(&self.scope, scope) || fits(&below, scope);
         let is_concerned = |finding: &Finding| {
             finding.rule == self.rule || finding.explained_by.as_ref() == Some(&self.rule)
         };
-        *findings = std::mem::take(findings)
-            .into_iter()
-            .flat_map(
-                |finding| if is_concerned(&finding) { divided(finding, in_scope) } else { vec![finding] },
-            )
-            .collect();
+        for at in (0..findings.len()).rev() {
+            if is_concerned(&findings[at])
+                && let Some(others) = split_off(&mut findings[at], in_scope)
+            {
+                findings.insert(at + 1, others);
+            }
+        }
         let covers = |finding: &Finding| {
             finding.rule == self.rule
                 && finding.severity <= Severity::Info
@@ -112,21 +111,13 @@ impl Waiver {
     }
 }
 
-/// A finding that several scopes share, as one for those that are picked and one for the others.
-fn divided(finding: Finding, is_picked: impl Fn(&str) -> bool) -> Vec<Finding> {
+/// Where several scopes share a finding and only some are picked, leaves it those that are like its first,
+/// and returns it for the others.
+fn split_off(finding: &mut Finding, is_picked: impl Fn(&str) -> bool) -> Option<Finding> {
     let is_first_picked = is_picked(&finding.scope);
-    let (with_first, others): (Vec<&str>, Vec<&str>) =
-        finding.scopes().partition(|scope| is_picked(scope) == is_first_picked);
-    let part = |scopes: Vec<&str>| {
-        let (scope, also_in) = scopes.split_first()?;
-        let also_in = also_in.iter().map(|scope| (*scope).to_owned()).collect();
-        Some(Finding { scope: (*scope).to_owned(), also_in, ..finding.clone() })
-    };
-    if others.is_empty() {
-        vec![finding]
-    } else {
-        [with_first, others].into_iter().filter_map(part).collect()
-    }
+    let mut others = finding.also_in.extract_if(.., |scope| is_picked(scope) != is_first_picked);
+    let (scope, also_in) = (others.next()?, others.collect());
+    Some(Finding { scope, also_in, ..finding.clone() })
 }
 
 fn matches(pattern: &str, text: &str) -> bool {
