@@ -14,9 +14,7 @@ use crate::sections::{self, Ending};
 pub const SMALL: usize = 1 << 20;
 /// So many lines, or so many commands, count as that size.
 const SMALL_LINES: usize = 50_000;
-const SMALL_COMMANDS: usize = 5000;
-/// A part of a large file has fewer, since what the earlier parts gave is held beside it.
-const PART_COMMANDS: usize = 1500;
+const SMALL_COMMANDS: usize = 1500;
 /// Output of some format, such as /proc/kallsyms, is held up to this size, and then streamed.
 const MAX_LISTING: usize = 32 << 20;
 const MAX_DOCUMENT: usize = 256 << 20;
@@ -30,7 +28,7 @@ const FIRST_LINES: u64 = 200;
 /// The size of some text, as far as reading it whole goes. However short they are, a line costs some hundred
 /// bytes and a command some thousand.
 fn weight(bytes: usize, lines: u64, commands: usize) -> usize {
-    bytes.max((lines as usize).saturating_mul(SMALL / SMALL_LINES)).max(commands * (SMALL / PART_COMMANDS))
+    bytes.max((lines as usize).saturating_mul(SMALL / SMALL_LINES)).max(commands * (SMALL / SMALL_COMMANDS))
 }
 
 /// Whether a file's text can be read whole.

@@ -20,7 +20,7 @@ pub type Pipeline = Vec<Vec<String>>;
 /// Keeps `A=$A$A`, repeated, from growing without bound.
 const MAX_WORD: usize = 4096;
 /// A traced script can make up names without end.
-const MAX_VARIABLES: usize = 1024;
+const MAX_VARIABLES: usize = 4096;
 /// What does not stand for itself outside quotes.
 const SPECIAL: &str = " \t;&|>$\\'\"‘“";
 
@@ -49,11 +49,17 @@ pub fn pipelines(line: &str, variables: &Variables) -> Vec<Pipeline> {
     pipelines
 }
 
-/// Sets a variable. One that there is no room for is not expanded later.
+/// Sets a variable. If there is no room, its neighbour by name is forgotten, since made-up names begin alike.
 pub fn assign(name: &str, value: &str, variables: &mut Variables) {
-    if variables.len() < MAX_VARIABLES || variables.contains_key(name) {
-        variables.insert(name.to_owned(), value.to_owned());
+    if variables.len() >= MAX_VARIABLES && !variables.contains_key(name) {
+        let before = variables.range(..name.to_owned()).next_back();
+        let neighbours = before.into_iter().chain(variables.range(name.to_owned()..).next());
+        let shared = |other: &&String| other.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count();
+        if let Some(nearest) = neighbours.map(|(other, _)| other).max_by_key(shared).cloned() {
+            variables.remove(&nearest);
+        }
     }
+    variables.insert(name.to_owned(), value.to_owned());
 }
 
 /// The name and value of a `NAME=value` word.
@@ -120,7 +126,7 @@ fn appended(mut word: String, piece: String) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{Variables, pipelines};
+    use super::{MAX_VARIABLES, Variables, assign, pipelines};
 
     /// Words are parted by commas, commands by bars, and pipelines by semicolons.
     fn outline(line: &str) -> String {
@@ -129,6 +135,17 @@ mod tests {
         };
         Vec::from_iter(pipelines(line, &Variables::from([("P".into(), "a b".into())])).iter().map(commands))
             .join(";")
+    }
+
+    #[test]
+    fn a_flood_of_names_pushes_out_neither_an_earlier_one_nor_a_later() {
+        let mut variables = Variables::new();
+        let made_up = (0..2 * MAX_VARIABLES).map(|n| format!("JOB{n}"));
+        for name in ["DATA".to_owned()].into_iter().chain(made_up).chain(["OUT".to_owned()]) {
+            assign(&name, "/x", &mut variables);
+        }
+        assert_eq!(pipelines("ls $DATA $OUT", &variables), [[["ls", "/x", "/x"]]]);
+        assert_eq!(variables.len(), MAX_VARIABLES);
     }
 
     #[test]

@@ -25,7 +25,6 @@ enum Grain {
     #[default]
     Finest,
     /// Not the command, which may hold a clock or a counter, nor which file of a folder was tested. Of a log, two folders.
-    /// A mount keeps its command, which alone shows its place.
     Fine,
     /// Not the digits in a name. Of a test, two folders, and of a log one.
     Coarse,
@@ -115,23 +114,36 @@ fn of_log(log: &Log, grain: Grain) -> u64 {
 fn of_output(artifact: &Artifact, grain: Grain, command: u64) -> u64 {
     // A dump's pid ties it to the files that its process logged.
     let pid = artifact.model::<GdsStats>().map(|dump| dump.pid);
-    let change = artifact.model::<Action>().map(|action| &action.change);
-    let mounting = change.filter(|change| matches!(change.value, Change::Mounted | Change::Unmounted));
-    match (grain, artifact.model::<Gdsio>()) {
-        (Grain::Finest, _) => hash((command, pid, artifact.likeness(Names::Whole))),
-        (Grain::Fine, Some(run)) => {
-            Artifact::new(run.of_any_neighbour(), artifact.origin.clone()).likeness(Names::Whole)
-        }
-        (Grain::Fine, None) => {
-            hash((mounting.map(|change| change.span.text()), pid, artifact.likeness(Names::Whole)))
-        }
-        (Grain::Coarse, Some(run)) => {
-            let folders = Vec::from_iter(run.targets.iter().map(|target| coarsened(target, Some(2))));
-            hash((folders, artifact.likeness(Names::Ignored)))
-        }
-        (Grain::Coarse, None) => artifact.likeness(Names::WithoutDigits),
-        (Grain::Coarsest, _) => artifact.likeness(Names::Ignored),
+    match (grain, artifact.model::<Gdsio>(), artifact.model::<Action>()) {
+        (Grain::Finest, ..) => hash((command, pid, artifact.likeness(Names::Whole))),
+        (_, Some(test), _) => of_test(test, artifact, grain),
+        (_, _, Some(action)) => of_change(action, grain),
+        (Grain::Fine, ..) => hash((pid, artifact.likeness(Names::Whole))),
+        (Grain::Coarse, ..) => artifact.likeness(Names::WithoutDigits),
+        (Grain::Coarsest, ..) => artifact.likeness(Names::Ignored),
     }
+}
+
+/// At any grain, tests differ in their directions and modes.
+fn of_test(test: &Gdsio, artifact: &Artifact, grain: Grain) -> u64 {
+    if grain <= Grain::Fine {
+        return Artifact::new(test.of_any_neighbour(), artifact.origin.clone()).likeness(Names::Whole);
+    }
+    let targets = test.targets.iter().filter(|_| grain == Grain::Coarse);
+    let folders = Vec::from_iter(targets.map(|target| coarsened(target, Some(2))));
+    let modes = BTreeSet::from_iter(test.results.iter().map(|result| (result.direction, result.transfer)));
+    hash((folders, modes, test.direction, artifact.likeness(Names::Ignored)))
+}
+
+/// At any grain, changes differ in what they do. Only its command shows the place of a mount.
+fn of_change(Action { change, file }: &Action, grain: Grain) -> u64 {
+    let is_of_mount = matches!(change.value, Change::Mounted | Change::Unmounted);
+    let name = if is_of_mount { Some(change.span.text()) } else { file.as_deref() };
+    let name = name.filter(|_| grain < Grain::Coarsest).map(|name| match grain {
+        Grain::Coarse => name.replace(|c: char| c.is_ascii_digit(), ""),
+        _ => name.to_owned(),
+    });
+    hash((change.value, name))
 }
 
 pub(super) fn is_reading(artifact: &Artifact) -> bool {

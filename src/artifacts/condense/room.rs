@@ -16,13 +16,15 @@ use crate::source::ArtifactKind;
 /// How much history a file keeps, by [`weight`]. All that one streamed log keeps fits in it.
 pub(super) const ROOM: usize = 18_000;
 /// However many machines share the room, each has this much, and enough to print all its outputs several times.
-const MIN_SHARE: usize = 256;
+const MIN_SHARE: usize = 1024;
 const COPIES: usize = 4;
 /// A message costs as much again when it is judged. Most hosts that log this few only take another's result.
 const FEW_HITS: usize = 16;
 /// What a test costs in evidence, ledger entries and findings, and each of its results as a benchmark.
 const WEIGHT_OF_TEST: usize = 3;
 const WEIGHT_OF_RESULT: usize = 2;
+/// A folder that a test used is a path of its own, unless its mount is known.
+const WEIGHT_OF_FOLDER: usize = 8;
 /// A reading cites a dozen lines, and the verdict uses few of them.
 const WEIGHT_OF_READING: usize = 2;
 
@@ -64,9 +66,6 @@ pub(super) fn are_history(all: &[Keyed]) -> Vec<bool> {
 
 /// The histories that take more than their share, if the room is full.
 pub(super) fn overfull(all: &[Keyed]) -> Vec<History> {
-    if all.iter().map(|(artifact, _)| weight(artifact)).sum::<usize>() <= ROOM {
-        return Vec::new();
-    }
     let mut histories = histories(all);
     if histories.iter().map(|history| history.weight).sum::<usize>() <= ROOM {
         return Vec::new();
@@ -83,11 +82,14 @@ fn histories(all: &[Keyed]) -> Vec<History> {
     let described: BTreeSet<&Option<Place>> =
         artifacts().filter(|artifact| Log::of(artifact).is_none()).map(|one| &one.origin.place).collect();
     let mut by_machine: BTreeMap<Option<&Option<Place>>, History> = BTreeMap::new();
+    let mut tested = HashSet::new();
     for (at, (artifact, is_history)) in artifacts().zip(are_history(all)).enumerate() {
         let history = by_machine.entry(described.get(&artifact.origin.place).copied()).or_default();
         if is_history {
             history.indices.push(at);
-            history.weight += weight(artifact);
+            let folders = artifact.model::<Gdsio>().into_iter().flat_map(Gdsio::folders);
+            let new = folders.filter(|folder| tested.insert((&artifact.origin.place, *folder))).count();
+            history.weight += weight(artifact) + WEIGHT_OF_FOLDER * new;
         } else {
             history.share += COPIES * weight(artifact);
         }

@@ -11,12 +11,21 @@ pub const LATEST_RESULTS: usize = 256;
 const MAX_TARGETS: usize = 8;
 
 impl Gdsio {
+    /// The folders that it used, or that hold its file.
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        self.targets.iter().map(|target| match self.is_of_one_file {
+            true => &target[..target.rfind('/').unwrap_or(0)],
+            false => &target[..],
+        })
+    }
+
     /// The same run of any file in its file's folder.
     pub fn of_any_neighbour(&self) -> Gdsio {
         let mut run = self.clone();
-        for target in run.targets.iter_mut().filter(|_| self.is_of_one_file) {
-            target.value.truncate(target.rfind('/').unwrap_or(0));
-        }
+        run.targets
+            .iter_mut()
+            .zip(self.folders())
+            .for_each(|(target, folder)| target.value.truncate(folder.len()));
         run
     }
 

@@ -14,7 +14,7 @@ pub struct Action {
     pub file: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Change {
     /// By a write to the statistics, by unloading nvidia-fs, or by a reboot.

@@ -8,9 +8,9 @@ use crate::artifacts::host::{Access, Obstacle};
 use crate::facts::gds_tests::Memory;
 use crate::source::{Standing, Storage};
 
-/// So many folders whose mount is not known are each a target, of those that logs name and that tests used.
-const MAX_LOGGED_FOLDERS: usize = 32;
-const MAX_TESTED_FOLDERS: usize = 128;
+/// So many logged folders whose mount is not known are each a target. A tested one always is, since a test
+/// of its neighbour would otherwise take the place of its own.
+const MAX_FOLDERS: usize = 32;
 /// So many folders side by side are not taken for mount points.
 const LARGE_FAMILY: usize = 16;
 
@@ -38,21 +38,17 @@ pub fn mark(targets: &mut Vec<Target>, clues: &Clues, path: &str, interest: Inte
     }
 }
 
-/// Where some files are in over `most` folders whose mount is not known, takes those out and gives the
+/// Where a log names files in very many folders whose mount is not known, takes those out and gives the
 /// few folders above them instead. Each would be a target, and they are likely all on one mount.
-fn split_off_crowd<'a>(
-    files: BTreeSet<&'a str>,
-    most: usize,
-    clues: &Clues,
-) -> (BTreeSet<&'a str>, BTreeSet<&'a str>) {
+fn split_off_crowd<'a>(files: BTreeSet<&'a str>, clues: &Clues) -> (BTreeSet<&'a str>, BTreeSet<&'a str>) {
     let (placed, loose): (BTreeSet<&str>, _) =
         files.iter().partition(|file| clues.mounts.resolve(file).is_some());
     let mut folders: BTreeSet<&str> =
         loose.iter().filter_map(|file| file.rfind('/').map(|end| &file[..end.max(1)])).collect();
-    if folders.len() <= most {
+    if folders.len() <= MAX_FOLDERS {
         return (files, BTreeSet::new());
     }
-    while folders.len() > most {
+    while folders.len() > MAX_FOLDERS {
         folders = lifted(&folders);
     }
     (placed, folders)
@@ -91,16 +87,18 @@ pub fn mark_touched(targets: &mut Vec<Target>, clues: &Clues) {
     let meant = clues.local.all::<Access>().filter(|access| {
         access.begins_test && access.obstacle.value != Obstacle::Missing && Some(access.round) >= round
     });
-    let named = checked.chain(clues.directories).map(|path| &path.value);
-    let named = named.chain(meant.map(|access| &access.model.path)).map(String::as_str);
-    let tested = used.clone().map(|path| &path.value[..]).filter(|path| path.starts_with('/'));
-    let (tested, tested_crowd) = split_off_crowd(tested.collect(), MAX_TESTED_FOLDERS, clues);
+    let paths = used
+        .clone()
+        .chain(checked)
+        .chain(clues.directories)
+        .map(|path| &path.value)
+        .chain(meant.map(|access| &access.model.path));
     let files = logged().filter_map(|logged| logged.file.as_deref()).filter(|file| file.starts_with('/'));
-    let (files, crowd) = split_off_crowd(files.collect(), MAX_LOGGED_FOLDERS, clues);
+    let (files, crowd) = split_off_crowd(files.collect(), clues);
     let paths: BTreeSet<&str> =
-        named.filter(|path| path.starts_with('/')).chain(tested).chain(files).collect();
+        paths.map(String::as_str).filter(|path| path.starts_with('/')).chain(files).collect();
     // The crowd comes last, so that a folder that a test used stays a target of its own.
-    for path in paths.into_iter().chain(tested_crowd).chain(crowd) {
+    for path in paths.into_iter().chain(crowd) {
         mark(targets, clues, path, Interest::Touched);
     }
     // Where the path alone tells the storage, the command that names it is the evidence.

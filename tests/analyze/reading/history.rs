@@ -100,11 +100,41 @@ fn tables_that_all_differ_are_bounded_by_their_rows() {
 }
 
 #[test]
-fn a_crowd_of_tested_folders_is_one_target_and_those_beside_it_are_not() {
-    let folders =
-        (0..200).map(|n| format!("/data/{}/t", word(n))).chain(["/mnt/a/t", "/mnt/b/t"].map(String::from));
-    let tests: String = folders.map(|folder| test_of(&folder).replace("/t/t", "/t.bin")).collect();
-    let report = analyze(tests);
-    let targets = Vec::from_iter(report.paths.iter().map(|path| &path.label[..]));
-    assert_eq!(targets, ["/data", "/mnt/a", "/mnt/b"]);
+fn a_crowd_of_logged_folders_is_one_target_and_those_beside_it_are_not() {
+    let message = "cuFileHandleRegister error: GPUDirect Storage not supported on current file filename";
+    let folders = (0..40).map(|n| format!("/data/{}", word(n))).chain(["/mnt/a", "/mnt/b"].map(String::from));
+    let refusal = |(folder, pid)| logged("09:00:00", pid, "ERROR", &format!("{message} :{folder}/t.bin"));
+    let report = analyze(folders.zip(100..).map(refusal).collect::<String>());
+    assert_eq!(
+        Vec::from_iter(report.paths.iter().map(|path| &path.label[..])),
+        ["/data", "/mnt/a", "/mnt/b"]
+    );
+}
+
+#[test]
+fn a_flat_test_is_not_superseded_by_those_of_many_folders_beside_its_own() {
+    let turn =
+        |n: u64| test_of(&format!("/scratch/{}", word(n))).replace("/t ", "/t.bin ") + &reading(256 * n);
+    let report = analyze(reading(0) + &(0..200).map(turn).collect::<String>());
+    assert_ne!(report.summary.verdict, Verdict::Proven);
+    assert!(report.findings.iter().any(|found| found.rule == "counters-did-not-move"));
+}
+
+#[test]
+fn the_last_test_of_a_folder_stays_however_early_it_ran() {
+    // The bits of a turn's number choose its changes, so that no two turns are alike.
+    let change = |is_set| format!("{PROMPT} {}\n", if is_set { "docker rm reader" } else { "exit" });
+    let turn = |n: u64| {
+        let changes: String = (0..11).map(|bit| change(n >> bit & 1 == 1)).collect();
+        changes + &test_of(if n == 0 { "/more" } else { "/sets" }) + &reading(256 * n)
+    };
+    let mounts = format!("{RDMA_MOUNT}{}", RDMA_MOUNT.replace("/sets", "/more"));
+    let report = analyze(
+        set_up().replace(RDMA_MOUNT, &mounts) + &reading(0) + &(0..900).map(turn).collect::<String>(),
+    );
+    assert!(has_problem(&report, "too many tests"));
+    assert_eq!(
+        ["/sets", "/more"].map(|point| verdict_of(&report, point)),
+        [Verdict::Proven, Verdict::Blocked]
+    );
 }
