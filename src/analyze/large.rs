@@ -7,7 +7,7 @@ use super::loops::{self, Course};
 use crate::artifacts::hearsay::{self, Passage};
 use crate::artifacts::log::{Cuts, Kind, Stream, Stretch, is_mostly_log, stretches};
 use crate::artifacts::{Reader, Transcript};
-use crate::bundle::decode;
+use crate::bundle::{decode, decode_line};
 use crate::sections::{self, Ending};
 
 /// Output up to this size is read whole, with every repair.
@@ -31,11 +31,20 @@ fn weight(bytes: usize, lines: u64, commands: usize) -> usize {
     bytes.max((lines as usize).saturating_mul(SMALL / SMALL_LINES)).max(commands * (SMALL / SMALL_COMMANDS))
 }
 
-/// Whether a file's text can be read whole.
+/// Whether a file's text can be read whole. One whose letters or captions give its parts an order has to be,
+/// however many commands it holds.
 pub fn is_small(text: &[u8]) -> bool {
     let lines = memchr::memchr_iter(b'\n', text).count();
     let commands = || stretches(text).filter(|stretch| stretch.kind == Kind::Opening).count();
-    weight(text.len(), lines as u64, 0) <= SMALL && (lines <= SMALL_COMMANDS || commands() <= SMALL_COMMANDS)
+    weight(text.len(), lines as u64, 0) <= SMALL
+        && (lines <= SMALL_COMMANDS || commands() <= SMALL_COMMANDS || has_parts(&decode(text.to_vec())))
+}
+
+fn has_parts(text: &str) -> bool {
+    let mut letters = sections::letters(sections::lines(text, 0));
+    let Some((letter, lines)) = letters.pop().filter(|_| letters.is_empty()) else { return true };
+    let captioned = sections::captioned_parts(letter, lines);
+    captioned.parts.len() > 1 || captioned.example.is_some()
 }
 
 /// Whether most of some lines are shaped as YAML or JSON that was printed over many.
@@ -74,6 +83,9 @@ pub struct LargeFile<'a, 'r> {
     lines: u64,
     /// The weight of the present output at which it is next decided whether to go on holding it.
     next_review: usize,
+    /// Whether any command has been seen, and the first line below one that begins a quoted mail.
+    has_command: bool,
+    quoted_mail: Option<u64>,
 }
 
 impl<'a, 'r> LargeFile<'a, 'r> {
@@ -89,6 +101,8 @@ impl<'a, 'r> LargeFile<'a, 'r> {
             lines_before_output: 0,
             lines: 0,
             next_review: SMALL,
+            has_command: false,
+            quoted_mail: None,
         }
     }
 
@@ -98,6 +112,9 @@ impl<'a, 'r> LargeFile<'a, 'r> {
             if stretch.kind == Kind::Opening {
                 self.end_command(Ending::Command, SMALL);
                 self.commands_held += 1;
+                self.has_command = true;
+            } else if stretch.kind == Kind::Plain && self.has_command && self.quoted_mail.is_none() {
+                self.quoted_mail = sections::first_quoted_mail(&decode_line(stretch.bytes), self.lines);
             }
             self.lines += stretch.lines;
             match &mut self.mode {
@@ -110,6 +127,11 @@ impl<'a, 'r> LargeFile<'a, 'r> {
 
     pub fn finish(mut self) {
         self.end_command(Ending::EndOfFile, 0);
+        if let Some(line) = self.quoted_mail {
+            let message = "a thread of mail is too long to be put in order, so what it quotes may pass for the \
+                           latest. Give its long output as a file of its own";
+            self.out.limit(line, message);
+        }
     }
 
     /// Ends the present command's output, and reads what is held if that is more than `limit` bytes.

@@ -108,6 +108,17 @@ pub fn letters(lines: Vec<Line<'_>>) -> Vec<(Letter, Vec<Line<'_>>)> {
         .collect()
 }
 
+/// The first line under which a mail program put an earlier message, in a text that follows `lines_before` lines.
+pub fn first_quoted_mail(text: &str, lines_before: u64) -> Option<u64> {
+    // Few texts have such a line, and the others are spared the repairs.
+    let mut rows = text.lines().map(|row| row.trim_start_matches(['>', ' ']).trim_end());
+    rows.find(|row| may_be_attribution(row) || has_field(row, FROM))?;
+    let lines = super::lines(text, lines_before);
+    let is_of_mail =
+        |at: &usize| heading(&lines, *at).is_some_and(|heading| heading.kind != HeadingKind::Comment);
+    (0..lines.len()).find(is_of_mail).map(|at| lines[at].number)
+}
+
 /// Ticket systems list comments in either direction, and so do people who paste mails one under
 /// another. There the dates decide, and what has none is the description that the case began with.
 fn newest_first(pages: BTreeMap<Layout, Page>, has_comments: bool) -> Vec<Page> {
@@ -174,7 +185,7 @@ fn quotation_marks(raw: &str) -> usize {
 
 fn heading(lines: &[Line], at: usize) -> Option<Heading> {
     let text = lines[at].trimmed();
-    if text.ends_with(':') && WROTE.iter().any(|verb| text.contains(verb)) {
+    if may_be_attribution(text) {
         // A long attribution is folded.
         let above = at.checked_sub(1).map_or("", |above| lines[above].trimmed());
         let whole = if text.contains(|c: char| c.is_ascii_digit()) {
@@ -204,6 +215,10 @@ fn heading(lines: &[Line], at: usize) -> Option<Heading> {
             && text.contains(" added a comment - ");
     let sent = is_comment.then(|| written_date(text)).flatten()?;
     Some(Heading { kind: HeadingKind::Comment, sent: Some(sent) })
+}
+
+fn may_be_attribution(text: &str) -> bool {
+    text.ends_with(':') && WROTE.iter().any(|verb| text.contains(verb))
 }
 
 /// Whether a line is one of some fields of a header. Plain text shows bold type between asterisks.

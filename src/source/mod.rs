@@ -5,6 +5,7 @@
 
 mod bidi;
 mod fact;
+mod folders;
 mod hop;
 mod mask;
 mod message;
@@ -19,6 +20,7 @@ mod words;
 
 pub use bidi::show_bidi_controls;
 pub use fact::{ArtifactKind, Cited, Fact, Gap, Seen, Standing};
+pub use folders::few_above;
 pub use hop::HopKind;
 pub use mask::{
     PRINTABLE_VARIABLES, credentials_in, is_printable_variable, is_secret_key, mask, variables_in,

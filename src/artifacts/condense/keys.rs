@@ -3,16 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::Hash;
 
+use super::Keyed;
 use crate::artifacts::gds::{GdsStats, Gdsio, NvfsStats};
 use crate::artifacts::host::{Action, Change};
 use crate::artifacts::likeness::{Names, hash};
-use crate::artifacts::log::{ConsoleLog, CufileLog, GdscheckLog, KernelLog, Log, coarsened};
+use crate::artifacts::log::{ConsoleLog, CufileLog, GdscheckLog, KernelLog, Log};
 use crate::artifacts::{Artifact, Format, Origin};
-use crate::source::ArtifactKind;
+use crate::source::{ArtifactKind, few_above};
 
 const EVENTS: [ArtifactKind; 2] = [Gdsio::KIND, Action::KIND];
 /// An artifact of more lines is a listing, whose copy for the comparison would cost as much again.
 const MAX_COMPARED_LINES: u64 = 100_000;
+
+/// Tests of too many folders are told apart by at most so many above those.
+const MAX_FOLDERS: usize = 64;
 
 /// What like artifacts share.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,7 +30,7 @@ enum Grain {
     Finest,
     /// Not the command, which may hold a clock or a counter, nor which file of a folder was tested. Of a log, two folders.
     Fine,
-    /// Not the digits in a name. Of a test, two folders, and of a log one.
+    /// Not the digits in a name. Of a test, a folder above its own, and of a log, one folder.
     Coarse,
     /// No name at all.
     Coarsest,
@@ -35,6 +39,8 @@ enum Grain {
 #[derive(Default)]
 pub(super) struct Keys {
     grains: BTreeMap<ArtifactKind, Grain>,
+    /// The few folders above those that were tested, once there were too many.
+    above_tests: BTreeSet<String>,
 }
 
 impl Keys {
@@ -61,10 +67,45 @@ impl Keys {
                 return None;
             }
             // The command of an output that began in an earlier part is known by its line alone.
-            None => of_output(artifact, grain, typed.map_or(hash(prompt_of(artifact)), hash)),
+            None => self.of_output(artifact, grain, typed.map_or(hash(prompt_of(artifact)), hash)),
         };
         let setting = command.map(|command| (command.drops_exports, command.has_own_setup));
         Some(Key(hash((source_of(artifact), setting, content))))
+    }
+
+    fn of_output(&self, artifact: &Artifact, grain: Grain, command: u64) -> u64 {
+        // A dump's pid ties it to the files that its process logged.
+        let pid = artifact.model::<GdsStats>().map(|dump| dump.pid);
+        match (grain, artifact.model::<Gdsio>(), artifact.model::<Action>()) {
+            (Grain::Finest, ..) => hash((command, pid, artifact.likeness(Names::Whole))),
+            (_, Some(test), _) => self.of_test(test, artifact, grain),
+            (_, _, Some(action)) => of_change(action, grain),
+            (Grain::Fine, ..) => hash((pid, artifact.likeness(Names::Whole))),
+            (Grain::Coarse, ..) => artifact.likeness(Names::WithoutDigits),
+            (Grain::Coarsest, ..) => artifact.likeness(Names::Ignored),
+        }
+    }
+
+    /// At any grain, tests differ in their directions and modes.
+    fn of_test(&self, test: &Gdsio, artifact: &Artifact, grain: Grain) -> u64 {
+        if grain <= Grain::Fine {
+            return Artifact::new(test.of_any_neighbour(), artifact.origin.clone()).likeness(Names::Whole);
+        }
+        let folders = test.folders().filter(|_| grain == Grain::Coarse);
+        let folders = BTreeSet::from_iter(folders.map(|folder| self.folder_above(folder)));
+        let modes =
+            BTreeSet::from_iter(test.results.iter().map(|result| (result.direction, result.transfer)));
+        hash((folders, modes, test.direction, artifact.likeness(Names::Ignored)))
+    }
+
+    /// The nearest of the few folders above a tested one. One that is under none of them stands for itself.
+    fn folder_above<'f>(&self, folder: &'f str) -> &'f str {
+        let ancestors = folder.rmatch_indices('/').map(|(end, _)| &folder[..end.max(1)]);
+        [folder]
+            .into_iter()
+            .chain(ancestors)
+            .find(|above| self.above_tests.contains(*above))
+            .unwrap_or(folder)
     }
 
     fn grain(&self, kind: ArtifactKind) -> Grain {
@@ -72,18 +113,23 @@ impl Keys {
     }
 
     /// The same as [`Keys::coarsen`], unless a test of another folder or a change to another mount would be a repeat.
-    pub fn coarsen_short_of_events(&mut self, kind: ArtifactKind) -> bool {
-        (!EVENTS.contains(&kind) || self.grain(kind) == Grain::Finest) && self.coarsen(kind)
+    pub fn coarsen_short_of_events(&mut self, kind: ArtifactKind, all: &[Keyed]) -> bool {
+        (!EVENTS.contains(&kind) || self.grain(kind) == Grain::Finest) && self.coarsen(kind, all)
     }
 
     /// Has less tell the artifacts of a format apart from now on. Returns false if nothing is left that does.
-    pub fn coarsen(&mut self, kind: ArtifactKind) -> bool {
+    pub fn coarsen(&mut self, kind: ArtifactKind, all: &[Keyed]) -> bool {
         let coarser = match self.grain(kind) {
             Grain::Finest => Grain::Fine,
             Grain::Fine => Grain::Coarse,
             Grain::Coarse => Grain::Coarsest,
             Grain::Coarsest => return false,
         };
+        if (kind, coarser) == (Gdsio::KIND, Grain::Coarse) {
+            let folders = all.iter().filter_map(|(artifact, _)| artifact.model()).flat_map(Gdsio::folders);
+            let few = few_above(folders.filter(|folder| folder.starts_with('/')).collect(), MAX_FOLDERS);
+            self.above_tests = few.into_iter().map(str::to_owned).collect();
+        }
         self.grains.insert(kind, coarser);
         true
     }
@@ -109,30 +155,6 @@ fn of_log(log: &Log, grain: Grain) -> u64 {
         (hits.message, &hits.text[..], depth.map(|depth| Vec::from_iter(hits.fields.up_to_folder(depth))))
     }));
     hash((log.earlier_boot, messages))
-}
-
-fn of_output(artifact: &Artifact, grain: Grain, command: u64) -> u64 {
-    // A dump's pid ties it to the files that its process logged.
-    let pid = artifact.model::<GdsStats>().map(|dump| dump.pid);
-    match (grain, artifact.model::<Gdsio>(), artifact.model::<Action>()) {
-        (Grain::Finest, ..) => hash((command, pid, artifact.likeness(Names::Whole))),
-        (_, Some(test), _) => of_test(test, artifact, grain),
-        (_, _, Some(action)) => of_change(action, grain),
-        (Grain::Fine, ..) => hash((pid, artifact.likeness(Names::Whole))),
-        (Grain::Coarse, ..) => artifact.likeness(Names::WithoutDigits),
-        (Grain::Coarsest, ..) => artifact.likeness(Names::Ignored),
-    }
-}
-
-/// At any grain, tests differ in their directions and modes.
-fn of_test(test: &Gdsio, artifact: &Artifact, grain: Grain) -> u64 {
-    if grain <= Grain::Fine {
-        return Artifact::new(test.of_any_neighbour(), artifact.origin.clone()).likeness(Names::Whole);
-    }
-    let targets = test.targets.iter().filter(|_| grain == Grain::Coarse);
-    let folders = Vec::from_iter(targets.map(|target| coarsened(target, Some(2))));
-    let modes = BTreeSet::from_iter(test.results.iter().map(|result| (result.direction, result.transfer)));
-    hash((folders, modes, test.direction, artifact.likeness(Names::Ignored)))
 }
 
 /// At any grain, changes differ in what they do. Only its command shows the place of a mount.

@@ -72,8 +72,9 @@ impl Condenser {
     /// Has less tell apart the artifacts of one format of which too much stays, and returns that format.
     /// Tests and changes lose their names only when the room is full.
     fn coarsen_one(&mut self, all: &[Keyed]) -> Option<ArtifactKind> {
-        let flooding = flooding(all).into_iter().find(|kind| self.keys.coarsen_short_of_events(*kind));
-        flooding.or_else(|| room::heaviest_formats(all).into_iter().find(|kind| self.keys.coarsen(*kind)))
+        let flooding = flooding(all).into_iter().find(|kind| self.keys.coarsen_short_of_events(*kind, all));
+        flooding
+            .or_else(|| room::heaviest_formats(all).into_iter().find(|kind| self.keys.coarsen(*kind, all)))
     }
 
     /// Joins each run of gdsio that was just read to its beginning, which lies in an earlier part of the same

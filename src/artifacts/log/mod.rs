@@ -31,7 +31,6 @@ pub use entry::{Entry, Level, leading_time};
 pub use excerpts::MAX_LOGGED_HOSTS;
 pub use failure::direction_in;
 pub use known::Known;
-pub(super) use model::coarsened;
 pub use model::{Captures, ConsoleLog, CufileLog, GDSCHECK_LOG, GdscheckLog, Hits, KernelLog, Log, Run};
 pub use pattern::Pattern;
 pub(super) use scan::read_section;

@@ -68,7 +68,7 @@ impl Captures {
 
 /// A captured path without its file name and with at most `depth` folders. Other captures, and
 /// all when there is no depth, stay whole.
-pub fn coarsened(capture: &str, depth: Option<usize>) -> &str {
+pub(super) fn coarsened(capture: &str, depth: Option<usize>) -> &str {
     let is_file = capture.starts_with('/') && !capture.starts_with("/dev/");
     let end = depth.filter(|_| is_file).and_then(|depth| capture.match_indices('/').take(depth + 1).last());
     end.map_or(capture, |(end, _)| &capture[..end])

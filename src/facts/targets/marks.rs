@@ -1,18 +1,16 @@
 //! Raises the interest of the targets that the user, a test or a log points to.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{Clues, Interest, Target, storage_meant};
 use crate::artifacts::gds::Gdscheck;
 use crate::artifacts::host::{Access, Obstacle};
 use crate::facts::gds_tests::Memory;
-use crate::source::{Standing, Storage};
+use crate::source::{Standing, Storage, few_above};
 
 /// So many logged folders whose mount is not known are each a target. A tested one always is, since a test
 /// of its neighbour would otherwise take the place of its own.
 const MAX_FOLDERS: usize = 32;
-/// So many folders side by side are not taken for mount points.
-const LARGE_FAMILY: usize = 16;
 
 /// Raises the interest of the target that holds `path`, adding one if there is none.
 pub fn mark(targets: &mut Vec<Target>, clues: &Clues, path: &str, interest: Interest) {
@@ -43,28 +41,12 @@ pub fn mark(targets: &mut Vec<Target>, clues: &Clues, path: &str, interest: Inte
 fn split_off_crowd<'a>(files: BTreeSet<&'a str>, clues: &Clues) -> (BTreeSet<&'a str>, BTreeSet<&'a str>) {
     let (placed, loose): (BTreeSet<&str>, _) =
         files.iter().partition(|file| clues.mounts.resolve(file).is_some());
-    let mut folders: BTreeSet<&str> =
+    let folders: BTreeSet<&str> =
         loose.iter().filter_map(|file| file.rfind('/').map(|end| &file[..end.max(1)])).collect();
     if folders.len() <= MAX_FOLDERS {
         return (files, BTreeSet::new());
     }
-    while folders.len() > MAX_FOLDERS {
-        folders = lifted(&folders);
-    }
-    (placed, folders)
-}
-
-/// Some folders, with those of each large family replaced by their parent. Where there is no such family the
-/// deepest are. That spares the few beside a crowd, such as /mnt/a and /mnt/b, which may well be two mounts.
-fn lifted<'a>(folders: &BTreeSet<&'a str>) -> BTreeSet<&'a str> {
-    let parent = |folder: &'a str| &folder[..folder.rfind('/').map_or(folder.len(), |end| end.max(1))];
-    let mut families: BTreeMap<&str, usize> = BTreeMap::new();
-    folders.iter().for_each(|folder| *families.entry(parent(folder)).or_default() += 1);
-    families.retain(|_, size| *size >= LARGE_FAMILY);
-    let depth = |folder: &str| folder.matches('/').count();
-    let deepest = folders.iter().map(|folder| depth(folder)).max().filter(|_| families.is_empty());
-    let is_lifted = |folder: &'a str| families.contains_key(parent(folder)) || Some(depth(folder)) == deepest;
-    folders.iter().map(|folder| if is_lifted(folder) { parent(folder) } else { folder }).collect()
+    (placed, few_above(folders, MAX_FOLDERS))
 }
 
 /// Marks what tests ran on, or were meant to, and what cuFile's messages name.

@@ -44,13 +44,13 @@ fn a_sweep_of_folders_keeps_the_one_flat_test_on_another_mount() {
     };
     let mounts = format!("{RDMA_MOUNT}{}", RDMA_MOUNT.replace("/sets", "/more"));
     let report = analyze(
-        set_up().replace(RDMA_MOUNT, &mounts) + &reading(0) + &(1..5000).map(turn).collect::<String>(),
+        set_up().replace(RDMA_MOUNT, &mounts) + &reading(0) + &(1..2000).map(turn).collect::<String>(),
     );
     assert_eq!(
         ["/sets", "/more"].map(|point| verdict_of(&report, point)),
         [Verdict::Proven, Verdict::Blocked]
     );
-    assert!(count(&report, "gdsio") < 2600 && report.summary.partial);
+    assert!(count(&report, "gdsio") < 1000 && report.summary.partial);
 }
 
 #[test]
@@ -137,4 +137,30 @@ fn the_last_test_of_a_folder_stays_however_early_it_ran() {
         ["/sets", "/more"].map(|point| verdict_of(&report, point)),
         [Verdict::Proven, Verdict::Blocked]
     );
+}
+
+#[test]
+fn a_sweep_of_one_mount_keeps_the_last_test_of_the_mount_beside_it() {
+    let turn = |n: u64| {
+        let folder =
+            if [0, 400].contains(&n) { "/mnt/nfs/b".to_owned() } else { format!("/mnt/nfs/a/{}", word(n)) };
+        test_of(&folder) + &reading(256 * n)
+    };
+    let mounts = ["/mnt/nfs/a", "/mnt/nfs/b"].map(|point| RDMA_MOUNT.replace("/sets", point)).concat();
+    let report = analyze(
+        set_up().replace(RDMA_MOUNT, &mounts) + &reading(0) + &(0..1500).map(turn).collect::<String>(),
+    );
+    assert_eq!((verdict_of(&report, "/mnt/nfs/b"), report.summary.partial), (Verdict::Proven, true));
+}
+
+#[test]
+fn a_thread_is_put_in_order_or_said_to_be_too_long() {
+    let session = |counted| set_up() + &reading(0) + &test_of("/sets") + &reading(counted);
+    let thread = |filler: String| {
+        let quoted: String = session(256).lines().map(|line| format!("> {line}\n")).collect();
+        analyze(format!("{}{filler}\nOn 3 Nov 2026 at 09:00, Customer wrote:\n{quoted}", session(0))).summary
+    };
+    let many_commands = thread(format!("{PROMPT} ls\nnotes\n").repeat(1600));
+    assert_eq!((many_commands.verdict, many_commands.partial), (Verdict::Blocked, false));
+    assert!(thread(format!("{PROMPT} ./job.sh\n{}", "a step is done\n".repeat(60_000))).partial);
 }
