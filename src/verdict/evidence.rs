@@ -109,6 +109,8 @@ pub struct Counts {
     pub io_kib: Option<u64>,
     /// Whether the counts are known to be of a stretch of time that the bundle shows.
     pub is_dated: bool,
+    /// Whether they are the sum of many rises, none of which need be as large as a test.
+    pub is_summed: bool,
 }
 
 /// An index into a scope's ledger.

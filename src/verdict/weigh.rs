@@ -103,6 +103,7 @@ fn replaces(later: &Evidence, earlier: &Evidence) -> bool {
             later
                 .counts
                 .mib
+                .filter(|_| !later.counts.is_summed)
                 .zip(earlier.counts.expected_mib)
                 .is_some_and(|(mib, expected)| !earlier.shows.is_favourable() && accounts_for(mib, expected))
         }

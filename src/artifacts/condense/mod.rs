@@ -11,7 +11,7 @@ mod turns;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::gds::{Gdsio, NvfsStats};
+use super::gds::{Direction, Gdsio, NvfsStats};
 use super::likeness::hash;
 use super::log::Log;
 use super::{Artifact, Format, Origin, Parsed, Reader};
@@ -178,10 +178,30 @@ fn middle_outputs(all: &[Keyed]) -> BTreeSet<usize> {
 /// Removes the artifacts at some indices.
 fn remove(indices: BTreeSet<usize>, all: &mut Vec<Keyed>) -> Dropped {
     let artifacts = indices.iter().rev().map(|at| &all[*at].0);
-    let dropped = artifacts.map(|artifact| (artifact.info.kind(), artifact.origin.first_line)).collect();
+    let dropped: Dropped =
+        artifacts.map(|artifact| (artifact.info.kind(), artifact.origin.first_line)).collect();
+    if dropped.contains_key(&NvfsStats::KIND) {
+        mark_gaps(&indices, all);
+    }
     let mut next = 0..;
     all.retain(|_| next.next().is_some_and(|at| !indices.contains(&at)));
     dropped
+}
+
+/// Marks each reading that comes next after one of those which are about to be removed.
+fn mark_gaps(removed: &BTreeSet<usize>, all: &mut [Keyed]) {
+    let mut gaps = BTreeSet::new();
+    for (at, (artifact, _)) in all.iter_mut().enumerate() {
+        let Some(reading) = artifact.model::<NvfsStats>() else { continue };
+        let shown = Direction::BOTH.into_iter().filter(|direction| reading.line(*direction).is_some());
+        let counters = shown.map(|direction| (artifact.origin.place.clone(), direction));
+        if removed.contains(&at) {
+            gaps.extend(counters);
+        } else if counters.filter(|counter| gaps.remove(counter)).count() > 0 {
+            *artifact =
+                Artifact::new(NvfsStats { follows_gap: true, ..reading.clone() }, artifact.origin.clone());
+        }
+    }
 }
 
 fn drop_repeated_problems(problems: &mut Vec<Problem>) {

@@ -27,6 +27,9 @@ pub struct NvfsStats {
     pub dma_errors: Option<Seen<u64>>,
     pub in_flight: Option<Seen<u64>>,
     pub gpus: Vec<Seen<GpuPins>>,
+    /// Whether the readings just before it were dropped from a large file, so that its rise is the sum of many.
+    #[serde(skip)]
+    pub follows_gap: bool,
 }
 
 /// A line of counters. With counting off, `n`, `ok` and `mib` are not printed.

@@ -75,6 +75,7 @@ fn traffic(survey: &Survey, window: &Window, direction: Direction) -> Vec<Eviden
     let mut rise = of_rise(window, Shows::Direct, Some(direction), &ok);
     (rise.route, rise.counts.direct) = (Some(Route::Nvfs), Some(requests));
     rise.counts.mib = count(window.rise(|stats| stats.line(direction), |line| line.mib));
+    rise.counts.is_summed = window.end.stats.follows_gap;
     if window.start_is_cut(direction) {
         rise.flaw = Some(Flaw::CutReading);
     } else if direction == Direction::Read

@@ -228,3 +228,13 @@ fn a_table_that_a_loop_prints_keeps_the_last_of_each_row() {
         ["stdin:41", "stdin:42"]
     );
 }
+
+#[test]
+fn small_rises_that_were_dropped_do_not_add_up_to_clear_a_flat_test() {
+    for polls in [40, 2000] {
+        let rises: String = (1..=polls).map(reading).collect();
+        let report =
+            analyze(format!("{}{}{PROMPT} {TEST}\n{RESULT}{}{rises}", set_up(), reading(0), reading(0)));
+        assert_eq!(report.summary.cause.as_deref(), Some("counters-did-not-move"), "{polls}");
+    }
+}
