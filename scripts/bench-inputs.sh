@@ -197,6 +197,12 @@ scaled() {
     hosts | writers | dots | results | watches | steps | fetches | changes | turns | folders)
         odd_log "$1" "$2" >"$folder/job.log"
         ;;
+    visits)
+        # One transcript of that many nodes.
+        awk -v count="$2" '{ lines[NR] = $0 } END { for (n = 0; n < count; n++) for (at = 1; at <= NR; at++) {
+            line = lines[at]; sub(/ash-01/, "fir-" n, line); print line
+        } }' "$root/samples/fleet/ash-01/session.txt" >"$folder/session.txt"
+        ;;
     snapshots)
         awk -v count="$2" -v folder="$folder" 'BEGIN { for (n = 0; n < count; n++) {
             file = folder "/dmesg-" n ".txt"
@@ -253,7 +259,7 @@ scales=(
     pods:100:256 volumes:100:256 kubelets:100:256 mounts:50:64 servers:500:256 pci:200:64 members:2000:64
     logs:2000:128 readings:2000:128 tests:2000:128 refusals:2000:64 errors:20000:64 statistics:1000:64
     hosts:2000:64 writers:400:64 dots:500000:64 results:40000:64 watches:40000:64 steps:10000:64 turns:10000:64
-    fetches:10000:64 changes:10000:64 folders:10000:64 snapshots:1000:128
+    fetches:10000:64 changes:10000:64 folders:10000:64 snapshots:1000:128 visits:400:512
 )
 echo "Generating the inputs in $work" >&2
 make_sos

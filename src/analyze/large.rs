@@ -40,6 +40,7 @@ pub fn is_small(text: &[u8]) -> bool {
         && (lines <= SMALL_COMMANDS || commands() <= SMALL_COMMANDS || has_parts(&decode(text.to_vec())))
 }
 
+/// Whether a text is a thread, or has captions that set some of it apart.
 fn has_parts(text: &str) -> bool {
     let mut letters = sections::letters(sections::lines(text, 0));
     let Some((letter, lines)) = letters.pop().filter(|_| letters.is_empty()) else { return true };

@@ -1,7 +1,8 @@
 //! Drops the older part of a history that is too large even without its repeats.
 //!
 //! Invariant: what stays reads as the end of the file would by itself, with the last of each thing that only
-//! the older part shows, such as the last test of a folder. The first rise of the counters in it is held against every test since their last reading.
+//! the older part shows, such as the last test of a folder. The first rise of the counters in it is held
+//! against every test since their last reading.
 
 use std::collections::{BTreeMap, BTreeSet};
 

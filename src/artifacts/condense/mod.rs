@@ -25,6 +25,9 @@ const MANY_LINES: u64 = 2000;
 /// While more artifacts of one format than this stay, or different ones of more weight, they are compared more coarsely.
 const MAX_OF_FORMAT: usize = 2048;
 const MAX_WEIGHT_OF_FORMAT: usize = room::ROOM / 2;
+/// Each pass goes over all that has stayed. To make one for every part would be quadratic in a file that holds a
+/// fleet, so it waits until that has grown by one part in this many.
+const GROWTH_OF_ONE_IN: usize = 8;
 const REPEATS: &str = "output repeats many times with only its numbers changed, so of what is alike the first \
                        and the last were kept";
 const FLOOD: &str = "thousands of commands print one format, so of those that differ only in a name the first and \
@@ -43,13 +46,26 @@ pub(super) struct Condenser {
     keys: Keys,
     /// The key of each. One with none stays.
     known: Vec<Option<Key>>,
+    /// The weight of those that stayed when the repeats were last dropped, and of those that have come since.
+    kept_weight: usize,
+    new_weight: usize,
 }
 
 impl Condenser {
-    /// Takes in what was read from some numbered lines, and drops the repeats.
+    /// Takes in what was read from some numbered lines, and drops the repeats if enough has come.
     pub fn add<'t>(&mut self, lines: impl Iterator<Item = (u64, &'t str)>, out: &mut Reader) {
+        let new = &out.parsed.artifacts[self.known.len()..];
+        self.known.extend(self.keys.of_all(new, lines));
+        self.new_weight += new.iter().map(room::weight).sum::<usize>();
+        drop_repeated_problems(&mut out.parsed.problems);
+        if self.new_weight * GROWTH_OF_ONE_IN >= self.kept_weight {
+            self.condense(out);
+            (self.kept_weight, self.new_weight) = (out.emitted().iter().map(room::weight).sum(), 0);
+        }
+    }
+
+    fn condense(&mut self, out: &mut Reader) {
         let parsed = &mut out.parsed;
-        self.known.extend(self.keys.of_all(&parsed.artifacts[self.known.len()..], lines));
         let mut all = Vec::from_iter(parsed.artifacts.drain(..).zip(self.known.drain(..)));
         let mut dropped = shorten(&mut all);
         room::compact(&mut all);
@@ -62,7 +78,6 @@ impl Condenser {
         }
         let forgotten = remove(forget::older_parts(&mut all), &mut all);
         (parsed.artifacts, self.known) = all.into_iter().unzip();
-        drop_repeated_problems(&mut parsed.problems);
         for (kind, line) in dropped {
             note_once(line, if self.keys.ignores_names(kind) { FLOOD } else { REPEATS }, out);
         }

@@ -9,11 +9,11 @@ use super::Keyed;
 use super::keys::{is_event, is_reading};
 use crate::artifacts::Artifact;
 use crate::artifacts::gds::Gdsio;
-use crate::artifacts::log::Log;
+use crate::artifacts::log::{Log, with_older_runs_merged};
 use crate::sections::Place;
 use crate::source::ArtifactKind;
 
-/// How much history a file keeps, by [`weight`]. All that one streamed log keeps fits in it.
+/// How much history a file keeps, by [`weight`]. It is enough for the most hosts that a streamed log keeps.
 pub(super) const ROOM: usize = 18_000;
 /// However many machines share the room, each has this much, and enough to print all its outputs several times.
 const MIN_SHARE: usize = 1024;
@@ -91,6 +91,7 @@ fn histories(all: &[Keyed]) -> Vec<History> {
             let new = folders.filter(|folder| tested.insert((&artifact.origin.place, *folder))).count();
             history.weight += weight(artifact) + WEIGHT_OF_FOLDER * new;
         } else {
+            // The floor of its share, until the room is divided below.
             history.share += COPIES * weight(artifact);
         }
     }
@@ -120,7 +121,7 @@ pub(super) fn compact(all: &mut [Keyed]) {
 fn compacted(artifact: &Artifact) -> Option<Artifact> {
     match artifact.model::<Gdsio>() {
         Some(test) => Some(Artifact::new(test.with_older_half_summed()?, artifact.origin.clone())),
-        None => Log::with_older_runs_merged(artifact),
+        None => with_older_runs_merged(artifact),
     }
 }
 
