@@ -15,6 +15,8 @@ pub const SMALL: usize = 1 << 20;
 /// So many lines, or so many commands, count as that size.
 const SMALL_LINES: usize = 50_000;
 const SMALL_COMMANDS: usize = 1500;
+/// Only a file that is read whole is put in the order that its letters or captions give, so that may have more.
+const THREAD_COMMANDS: usize = 5000;
 /// Output of some format, such as /proc/kallsyms, is held up to this size, and then streamed.
 const MAX_LISTING: usize = 32 << 20;
 const MAX_DOCUMENT: usize = 256 << 20;
@@ -31,13 +33,14 @@ fn weight(bytes: usize, lines: u64, commands: usize) -> usize {
     bytes.max((lines as usize).saturating_mul(SMALL / SMALL_LINES)).max(commands * (SMALL / SMALL_COMMANDS))
 }
 
-/// Whether a file's text can be read whole. One whose letters or captions give its parts an order has to be,
-/// however many commands it holds.
+/// Whether a file's text can be read whole.
 pub fn is_small(text: &[u8]) -> bool {
     let lines = memchr::memchr_iter(b'\n', text).count();
-    let commands = || stretches(text).filter(|stretch| stretch.kind == Kind::Opening).count();
-    weight(text.len(), lines as u64, 0) <= SMALL
-        && (lines <= SMALL_COMMANDS || commands() <= SMALL_COMMANDS || has_parts(&decode(text.to_vec())))
+    let has_few_commands = || {
+        let commands = stretches(text).filter(|stretch| stretch.kind == Kind::Opening).count();
+        commands <= SMALL_COMMANDS || commands <= THREAD_COMMANDS && has_parts(&decode(text.to_vec()))
+    };
+    weight(text.len(), lines as u64, 0) <= SMALL && (lines <= SMALL_COMMANDS || has_few_commands())
 }
 
 /// Whether a text is a thread, or has captions that set some of it apart.
@@ -84,9 +87,9 @@ pub struct LargeFile<'a, 'r> {
     lines: u64,
     /// The weight of the present output at which it is next decided whether to go on holding it.
     next_review: usize,
-    /// Whether any command has been seen, and the first line below one that begins a quoted mail.
+    /// Whether any command has been seen that is not quoted, and the first line below one that begins another message.
     has_command: bool,
-    quoted_mail: Option<u64>,
+    other_message: Option<u64>,
 }
 
 impl<'a, 'r> LargeFile<'a, 'r> {
@@ -103,7 +106,7 @@ impl<'a, 'r> LargeFile<'a, 'r> {
             lines: 0,
             next_review: SMALL,
             has_command: false,
-            quoted_mail: None,
+            other_message: None,
         }
     }
 
@@ -113,10 +116,8 @@ impl<'a, 'r> LargeFile<'a, 'r> {
             if stretch.kind == Kind::Opening {
                 self.end_command(Ending::Command, SMALL);
                 self.commands_held += 1;
-                self.has_command = true;
-            } else if stretch.kind == Kind::Plain && self.has_command && self.quoted_mail.is_none() {
-                self.quoted_mail = sections::first_quoted_mail(&decode_line(stretch.bytes), self.lines);
             }
+            self.look_for_message(&stretch);
             self.lines += stretch.lines;
             match &mut self.mode {
                 Mode::Streamed(stream) => stream.feed(stretch, &mut self.transcript, self.out),
@@ -128,11 +129,20 @@ impl<'a, 'r> LargeFile<'a, 'r> {
 
     pub fn finish(mut self) {
         self.end_command(Ending::EndOfFile, 0);
-        if let Some(line) = self.quoted_mail {
-            let message = "a thread of mail is too long to be put in order, so what it quotes may pass for the \
+        if let Some(line) = self.other_message {
+            let message = "a thread is too long to be put in order, so what it quotes may pass for the \
                            latest. Give its long output as a file of its own";
             self.out.limit(line, message);
         }
+    }
+
+    fn look_for_message(&mut self, &Stretch { kind, bytes, lines, .. }: &Stretch) {
+        // A heading may begin with its time, and then stands alone. A log's lines do not.
+        let is_log = kind == Kind::Cufile || kind == Kind::Stamped && lines > 1;
+        if self.has_command && !is_log && self.other_message.is_none() {
+            self.other_message = sections::first_other_message(&decode_line(bytes), self.lines);
+        }
+        self.has_command |= kind == Kind::Opening && !bytes.starts_with(b">");
     }
 
     /// Ends the present command's output, and reads what is held if that is more than `limit` bytes.

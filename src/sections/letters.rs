@@ -108,15 +108,27 @@ pub fn letters(lines: Vec<Line<'_>>) -> Vec<(Letter, Vec<Line<'_>>)> {
         .collect()
 }
 
-/// The first line under which a mail program put an earlier message, in a text that follows `lines_before` lines.
-pub fn first_quoted_mail(text: &str, lines_before: u64) -> Option<u64> {
+/// The first line that surely begins another message, in a text that follows `lines_before` lines. It asks more
+/// than [`letters`] does, since among a job's output some lines have a date and a name, or say what a rank wrote.
+pub fn first_other_message(text: &str, lines_before: u64) -> Option<u64> {
     // Few texts have such a line, and the others are spared the repairs.
-    let mut rows = text.lines().map(|row| row.trim_start_matches(['>', ' ']).trim_end());
-    rows.find(|row| may_be_attribution(row) || has_field(row, FROM))?;
+    let mut rows = text.lines().map(str::trim_end);
+    rows.find(|row| {
+        row.starts_with('>') || may_be_attribution(row) || has_field(row, FROM) || is_of_ticket(row)
+    })?;
     let lines = super::lines(text, lines_before);
-    let is_of_mail =
-        |at: &usize| heading(&lines, *at).is_some_and(|heading| heading.kind != HeadingKind::Comment);
-    (0..lines.len()).find(is_of_mail).map(|at| lines[at].number)
+    let is_sure = |at: &usize| {
+        let (line, text) = (&lines[*at], lines[*at].trimmed());
+        match heading(&lines, *at).map(|heading| heading.kind) {
+            Some(HeadingKind::Attribution) => {
+                text.contains('@') || text.starts_with("On ") && text.ends_with(" wrote:")
+            }
+            Some(HeadingKind::Header) => !text.contains(": /"),
+            Some(HeadingKind::Comment) => is_of_ticket(text),
+            None => quotation_marks(&line.raw) > 0 && names_host(line),
+        }
+    };
+    (0..lines.len()).find(is_sure).map(|at| lines[at].number)
 }
 
 /// Ticket systems list comments in either direction, and so do people who paste mails one under
@@ -169,8 +181,11 @@ fn depths(lines: &[Line], headings: &[Option<Heading>]) -> Vec<usize> {
 
 /// Whether some lines have a prompt that names its host, and something under it.
 fn shows_session<'a>(block: impl Iterator<Item = &'a Line<'a>>) -> bool {
-    let names_host = |line: &Line| prompt::parse(&line.text).is_some_and(|prompt| prompt.host.is_some());
     block.skip_while(|line| !names_host(line)).any(|line| !names_host(line) && !line.trimmed().is_empty())
+}
+
+fn names_host(line: &Line) -> bool {
+    prompt::parse(&line.text).is_some_and(|prompt| prompt.host.is_some())
 }
 
 fn quotation_marks(raw: &str) -> usize {
@@ -205,16 +220,31 @@ fn heading(lines: &[Line], at: usize) -> Option<Heading> {
         return Some(Heading { kind: HeadingKind::Header, sent: written_date(date) });
     }
     // Salesforce lists the newest first, and writes its dates in the reader's own order.
-    if text.starts_with("Created By: ") && text.ends_with(')') {
+    if is_of_salesforce(text) {
         return Some(Heading { kind: HeadingKind::Header, sent: written_date(text) });
     }
-    let is_comment = is_byline(text)
+    // The first row of a folded attribution has the shape of a byline.
+    let is_folded = || {
+        lines.get(at + 1).is_some_and(|next| {
+            may_be_attribution(next.trimmed()) && !next.text.contains(|c: char| c.is_ascii_digit())
+        })
+    };
+    let is_comment = is_of_ticket(text) || is_byline(text) && !is_folded();
+    let sent = is_comment.then(|| written_date(text)).flatten()?;
+    Some(Heading { kind: HeadingKind::Comment, sent: Some(sent) })
+}
+
+fn is_of_salesforce(text: &str) -> bool {
+    text.starts_with("Created By: ") && text.ends_with(')')
+}
+
+/// Whether a line heads a comment in the words of Salesforce, ServiceNow or Jira.
+fn is_of_ticket(text: &str) -> bool {
+    is_of_salesforce(text)
         || text.ends_with(" (Additional comments)")
         || text.ends_with(" (Work notes)")
         || text.ends_with(['M', '0', '1', '2', '3', '4', '5', '6', '7', '8', '9'])
-            && text.contains(" added a comment - ");
-    let sent = is_comment.then(|| written_date(text)).flatten()?;
-    Some(Heading { kind: HeadingKind::Comment, sent: Some(sent) })
+            && text.contains(" added a comment - ")
 }
 
 fn may_be_attribution(text: &str) -> bool {
@@ -242,7 +272,7 @@ fn is_byline(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::letters;
+    use super::{first_other_message, letters};
     use crate::sections::lines;
 
     /// The lines that end in a full stop, for each letter from the oldest on.
@@ -258,6 +288,33 @@ mod tests {
         let quoted = "On 3 Nov 2026 at 09:00, Support wrote:\n> b.\n> On Monday, Customer wrote:\n> > a.\n";
         assert_eq!(outline(&format!("c.\n{quoted}")), ["a", "b", "c"]);
         assert_eq!(outline(&format!("{quoted}\nc.\n")), ["a", "b", "c"]);
+    }
+
+    #[test]
+    fn a_folded_attribution_is_no_byline() {
+        let mail = "b.\nOn Mon, 3 Nov 2026 at 09:00, Support <gds@example.com>\nwrote:\n> a.\n";
+        assert_eq!(outline(mail), ["a", "b"]);
+    }
+
+    #[test]
+    fn a_job_does_not_surely_begin_a_message() {
+        let is_sure =
+            |line: &str| first_other_message(&format!("done\n{line}\nDate: 2026-11-03\n"), 5) == Some(7);
+        let of_people = [
+            "On 3 Nov 2026 at 09:00, Support wrote:",
+            "From: Support",
+            "Support added a comment - 03/Nov/26 9:12 AM",
+            "Created By: Support (11/3/2026 9:12 AM)",
+            "> root@elm-03:~# lsmod",
+        ];
+        assert_eq!(of_people.map(is_sure), [true; 5]);
+        let of_jobs = [
+            "At 2026-11-03 09:00:00, rank 0 wrote:",
+            "From: /sets/a",
+            "Started Nov 3, 2026 09:12",
+            "> ls -l",
+        ];
+        assert_eq!(of_jobs.map(is_sure), [false; 4]);
     }
 
     #[test]

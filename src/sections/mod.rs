@@ -37,7 +37,7 @@ pub use captions::parts as captioned_parts;
 pub use command::{Command, Step};
 pub use host_names::{has_machine_word, is_host_like, is_stock_name, series};
 pub use hosts::leading_host;
-pub use letters::{Letter, first_quoted_mail, letters};
+pub use letters::{Letter, first_other_message, letters};
 pub use line::Line;
 pub use opening::opening_length;
 pub use prefix::{Unwrapper, Writer, after_prefixes, peel_alone};

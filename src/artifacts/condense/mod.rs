@@ -185,7 +185,10 @@ fn middle_outputs(all: &[Keyed]) -> BTreeSet<usize> {
         let (first, _) = &all[alike[0]];
         let is_long =
             Log::of(first).is_none() && first.origin.last_line > first.origin.first_line + MANY_LINES;
-        found.extend(middle(&alike, if is_long { 1 } else { AT_EACH_END }));
+        let steepest = turns::around_largest_rises(&alike, all);
+        found.extend(
+            middle(&alike, if is_long { 1 } else { AT_EACH_END }).iter().filter(|at| !steepest.contains(at)),
+        );
     }
     found
 }

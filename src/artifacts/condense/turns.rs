@@ -102,6 +102,20 @@ impl Turn {
     }
 }
 
+/// Of some like readings, the two around the largest single rise in each direction. That rise is the one that
+/// may be as large as a test, and clear it. Other artifacts have none.
+pub(super) fn around_largest_rises(alike: &[usize], all: &[Keyed]) -> Vec<usize> {
+    let largest = |direction| {
+        let rises = alike.array_windows().filter_map(|pair: &[usize; 2]| {
+            let [then, now] = pair.map(|at| all[at].0.model::<NvfsStats>());
+            let now = now.filter(|reading| !reading.follows_gap)?;
+            Some((counters(now, direction)?.mib?.checked_sub(counters(then?, direction)?.mib?)?, *pair))
+        });
+        Some(rises.max()?.1)
+    };
+    Direction::BOTH.into_iter().filter_map(largest).flatten().collect()
+}
+
 fn counters(reading: &NvfsStats, direction: Direction) -> Option<IoCounters> {
     Some(reading.line(direction).as_ref()?.value)
 }

@@ -238,3 +238,10 @@ fn small_rises_that_were_dropped_do_not_add_up_to_clear_a_flat_test() {
         assert_eq!(report.summary.cause.as_deref(), Some("counters-did-not-move"), "{polls}");
     }
 }
+
+#[test]
+fn one_large_rise_among_thousands_of_readings_still_clears_a_flat_test() {
+    let rises: String = (1..=2000).map(|n| reading(n + if n < 700 { 0 } else { 9000 })).collect();
+    let report = analyze(format!("{}{}{PROMPT} {TEST}\n{RESULT}{}{rises}", set_up(), reading(0), reading(0)));
+    assert_eq!(report.summary.verdict, Verdict::Proven);
+}
