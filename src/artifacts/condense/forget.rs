@@ -116,11 +116,10 @@ impl Later {
 
 /// The directions in which a later rise of the counters can be measured from an artifact.
 fn baselines_of(artifact: &Artifact) -> Vec<Direction> {
-    let is_reset =
-        artifact.model::<Action>().is_some_and(|action| action.change.value == Change::CountersReset);
-    let is_read =
-        |direction| artifact.model::<NvfsStats>().is_some_and(|stats| stats.line(direction).is_some());
-    Direction::BOTH.into_iter().filter(|direction| is_reset || is_read(*direction)).collect()
+    if artifact.model::<Action>().is_some_and(|action| action.change.value == Change::CountersReset) {
+        return Direction::BOTH.into();
+    }
+    artifact.model().into_iter().flat_map(NvfsStats::directions).collect()
 }
 
 /// Adds some items to a set, and returns whether any was new.

@@ -172,6 +172,10 @@ pub(super) fn is_reading(artifact: &Artifact) -> bool {
     artifact.info.kind() == NvfsStats::KIND
 }
 
+pub(super) fn is_change(artifact: &Artifact) -> bool {
+    artifact.info.kind() == Action::KIND
+}
+
 pub(super) fn is_test(artifact: &Artifact) -> bool {
     artifact.info.kind() == Gdsio::KIND
 }

@@ -11,12 +11,12 @@ mod turns;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::gds::{Direction, Gdsio, NvfsStats};
+use super::gds::{Gdsio, NvfsStats};
 use super::likeness::hash;
 use super::log::Log;
 use super::{Artifact, Format, Origin, Parsed, Reader};
 use crate::source::{ArtifactKind, Problem};
-use keys::{Key, Keys, is_event, is_test, prompt_of, source_of};
+use keys::{Key, Keys, is_change, is_event, is_reading, is_test, prompt_of, source_of};
 
 /// How many of some like things stay at each end. Only a loop makes more than twice as many.
 const AT_EACH_END: usize = 8;
@@ -96,7 +96,7 @@ impl Condenser {
     /// output with no reading since. That output follows `lines_before` lines.
     pub fn join_runs(&self, lines_before: u64, parsed: &mut Parsed) {
         let mut fresh = parsed.artifacts.split_off(self.known.len());
-        let readings = parsed.artifacts.iter().chain(&fresh).filter(|one| one.info.kind() == NvfsStats::KIND);
+        let readings = parsed.artifacts.iter().chain(&fresh).filter(|one| is_reading(one));
         let readings =
             Vec::from_iter(readings.map(|reading| (reading.origin.place.clone(), reading.origin.first_line)));
         fresh.retain(|rest| {
@@ -174,7 +174,7 @@ fn alike_between(
 
 /// The changes to the machine that stand among like ones, with no test in between.
 fn middle_changes(all: &[Keyed]) -> BTreeSet<usize> {
-    let alike = alike_between(all, |artifact| is_event(artifact) && !is_test(artifact), is_test);
+    let alike = alike_between(all, is_change, is_test);
     alike.iter().flat_map(|changes| middle(changes, AT_EACH_END)).copied().collect()
 }
 
@@ -211,8 +211,7 @@ fn mark_gaps(removed: &BTreeSet<usize>, all: &mut [Keyed]) {
     let mut gaps = BTreeSet::new();
     for (at, (artifact, _)) in all.iter_mut().enumerate() {
         let Some(reading) = artifact.model::<NvfsStats>() else { continue };
-        let shown = Direction::BOTH.into_iter().filter(|direction| reading.line(*direction).is_some());
-        let counters = shown.map(|direction| (artifact.origin.place.clone(), direction));
+        let counters = reading.directions().map(|direction| (artifact.origin.place.clone(), direction));
         if removed.contains(&at) {
             gaps.extend(counters);
         } else if counters.filter(|counter| gaps.remove(counter)).count() > 0 {

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::keys::{Key, is_event, is_reading, is_test};
+use super::keys::{Key, is_change, is_event, is_reading, is_test};
 use super::{AT_EACH_END, Keyed, alike_between, middle};
+use crate::artifacts::Artifact;
 use crate::artifacts::gds::{Direction, Gdsio, IoCounters, NvfsStats};
-use crate::artifacts::host::Action;
-use crate::artifacts::{Artifact, Format};
 use crate::sections::Place;
 
 /// Two readings of one machine's counters, and the tests and changes between them, by their indices.
@@ -123,7 +122,7 @@ fn counters(reading: &NvfsStats, direction: Direction) -> Option<IoCounters> {
 /// Adds the results of the tests that stand among like ones to the last of them, where no reading and no change lies
 /// between. Returns those that it now stands for.
 pub(super) fn sum_like_tests(all: &mut [Keyed]) -> BTreeSet<usize> {
-    let divides = |artifact: &Artifact| [NvfsStats::KIND, Action::KIND].contains(&artifact.info.kind());
+    let divides = |artifact: &Artifact| is_reading(artifact) || is_change(artifact);
     let mut summed = BTreeSet::new();
     for alike in alike_between(all, is_test, divides) {
         let tests = middle(&alike, AT_EACH_END);

@@ -128,6 +128,11 @@ fn labelled(text: &str) -> Option<(&str, &str)> {
 }
 
 impl NvfsStats {
+    /// The directions whose line it shows.
+    pub fn directions(&self) -> impl Iterator<Item = Direction> {
+        Direction::BOTH.into_iter().filter(|direction| self.line(*direction).is_some())
+    }
+
     /// The counters of one direction.
     pub fn line(&self, direction: Direction) -> &Option<Seen<IoCounters>> {
         if direction == Direction::Read { &self.reads } else { &self.writes }
